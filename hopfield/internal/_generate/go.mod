@@ -1,0 +1,3 @@
+module github.com/hopdenoise/hopdenoise/hopfield/internal/_generate
+
+go 1.26.0

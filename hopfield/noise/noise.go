@@ -1,0 +1,114 @@
+// Package noise corrupts patterns in seeded, repeatable ways.
+package noise
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+)
+
+// Kind is a way to corrupt a pattern.
+type Kind int
+
+// The kinds of noise. Each says what its rate means.
+const (
+	// Flip inverts each pixel with probability rate.
+	Flip Kind = iota
+	// Specks drops blots of one to nine ink pixels, until they cover that
+	// share of the paper.
+	Specks
+	// Block erases one rectangle, which has that share of the area.
+	Block
+)
+
+var kindNames = []string{"flip", "specks", "block"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// MarshalText returns the kind's name.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText sets k to the kind that text names.
+func (k *Kind) UnmarshalText(text []byte) error {
+	i := slices.Index(kindNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("noise: no kind is called %q; use one of %s", text, strings.Join(kindNames, ", "))
+	}
+	*k = Kind(i)
+	return nil
+}
+
+// Add returns a corrupted copy of clean. It panics unless rate is in [0, 1].
+func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfield.Pattern {
+	if !(0 <= rate && rate <= 1) {
+		panic(fmt.Sprintf("noise: rate %v is not in [0, 1]", rate))
+	}
+	noisy, source := clean.Clone(), rand.NewPCG(seed, uint64(kind))
+	switch kind {
+	case Flip:
+		for i := range noisy.Words() {
+			noisy.Words()[i] ^= randomBits(source, rate)
+		}
+		noisy.ClearPadding()
+	case Specks:
+		addSpecks(noisy, rate, source)
+	case Block:
+		eraseBlock(noisy, rate, rand.New(source))
+	}
+	return noisy
+}
+
+// randomBits sets each of 64 bits with the given probability. It compares 64
+// uniform numbers with that probability side by side, a binary digit at a
+// time, which settles them all in about seven draws.
+func randomBits(source *rand.PCG, probability float64) uint64 {
+	if probability >= 1 {
+		return ^uint64(0)
+	}
+	below, tied := uint64(0), ^uint64(0)
+	for digits := uint64(probability*(1<<63)) << 1; digits != 0 && tied != 0; digits <<= 1 {
+		draw, digit := source.Uint64(), uint64(int64(digits)>>63)
+		below |= tied & digit &^ draw
+		tied &^= digit ^ draw
+	}
+	return below
+}
+
+// addSpecks inks random centres and a random half of their eight neighbours.
+func addSpecks(p *hopfield.Pattern, rate float64, source *rand.PCG) {
+	const meanArea = 5
+	centreRate := 1 - math.Pow(1-rate, 1.0/meanArea) // specks overlap
+	for y := range p.Height() {
+		for left := 0; left < p.Width(); left += 64 {
+			for x, centres := left, randomBits(source, centreRate); centres != 0 && x < p.Width(); x, centres = x+1, centres>>1 {
+				if centres&1 != 0 {
+					stamp(p, x, y, source.Uint64()|1<<4)
+				}
+			}
+		}
+	}
+}
+
+// stamp inks the pixels of the 3×3 square at (x, y) whose bits are set in shape.
+func stamp(p *hopfield.Pattern, x, y int, shape uint64) {
+	for i := range 9 {
+		if shape>>i&1 != 0 {
+			p.Set(x+i%3-1, y+i/3-1, true)
+		}
+	}
+}
+
+func eraseBlock(p *hopfield.Pattern, rate float64, random *rand.Rand) {
+	side := func(whole int) int { return int(math.Round(float64(whole) * math.Sqrt(rate))) }
+	width, height := side(p.Width()), side(p.Height())
+	left, top := random.IntN(p.Width()-width+1), random.IntN(p.Height()-height+1)
+	for y := top; y < top+height; y++ {
+		for x := left; x < left+width; x++ {
+			p.Set(x, y, false)
+		}
+	}
+}
