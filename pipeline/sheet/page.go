@@ -1,0 +1,130 @@
+package sheet
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
+)
+
+// Sizes in pixels. A sheet grows past its limits only to hold a single row.
+const (
+	maxWidth, maxHeight = 1600, 2300 // near the shape of A4
+	minWidth            = 480        // room for the legend
+
+	margin    = 24
+	cardGap   = 32 // across
+	shelfGap  = 14 // down
+	swatch    = 12
+	labelRule = 6 // from column labels to the pictures
+)
+
+// A shelf is a line of cards whose columns have one width.
+type shelf struct {
+	cards []card
+	// labelled is set where the shelf above does not already head its columns.
+	labelled bool
+	height   int
+}
+
+// paginate fills shelves, and sheets with shelves, keeping the cards' order.
+func (o *Options) paginate(cards []card) [][]shelf {
+	var pages [][]shelf
+	used := maxHeight
+	for len(cards) > 0 {
+		first := cards[0]
+		s, count := shelf{}, 0
+		room := max(1, (maxWidth+cardGap)/(first.size.X+cardGap))
+		for ; count < min(room, len(cards)) && cards[count].cell == first.cell; count++ {
+			s.height = max(s.height, cards[count].size.Y)
+		}
+		s.cards, cards = cards[:count], cards[count:]
+
+		if used+o.labelHeight(first.cell)+s.height > maxHeight {
+			pages, used = append(pages, nil), 0
+		}
+		page := &pages[len(pages)-1]
+		if s.labelled = len(*page) == 0 || (*page)[len(*page)-1].cards[0].cell != first.cell; s.labelled {
+			s.height += o.labelHeight(first.cell)
+		}
+		*page, used = append(*page, s), used+s.height+shelfGap
+	}
+	return pages
+}
+
+// labels returns the lines that head each column.
+func (o *Options) labels(cell int) [][]string {
+	names := slices.Clone(o.Columns)
+	for _, c := range o.Comparisons {
+		names = append(names, c.Label)
+	}
+	lines := make([][]string, len(names))
+	for i, name := range names {
+		lines[i] = paint.Body.Wrap(name, cell)
+	}
+	return lines
+}
+
+func (o *Options) labelHeight(cell int) int {
+	most := 0
+	for _, lines := range o.labels(cell) {
+		most = max(most, len(lines))
+	}
+	return most*paint.Body.Height() + labelRule
+}
+
+func (b *Book) drawPage(shelves []shelf, page, pages int) (*paint.Canvas, error) {
+	o := &b.options
+	width, height := minWidth, 0
+	for _, s := range shelves {
+		width = max(width, len(s.cards)*(s.cards[0].size.X+cardGap)-cardGap)
+		height += shelfGap + s.height
+	}
+	title := paint.Title.Wrap(o.Title, width)
+	canvas := paint.New(width+2*margin, len(title)*paint.Title.Height()+legendHeight()+height+2*margin)
+	y := drawLines(canvas, image.Pt(margin, margin), paint.Title, paint.Ink, title)
+	o.drawLegend(canvas, y, page, pages)
+	y += legendHeight()
+
+	var pixels []byte
+	for _, s := range shelves {
+		y += shelfGap
+		for i, c := range s.cards {
+			at := image.Pt(margin+i*(c.size.X+cardGap), y)
+			if s.labelled {
+				for column, lines := range o.labels(c.cell) {
+					drawLines(canvas, at.Add(image.Pt(columnLeft(column, c.cell)-1, 0)), paint.Body, paint.Ink, lines)
+				}
+				at.Y += o.labelHeight(c.cell)
+			}
+			var err error
+			if pixels, err = b.pixels(c, pixels); err != nil {
+				return nil, err
+			}
+			canvas.Paste(at, pixels, c.size.X)
+		}
+		y += s.height
+	}
+	return canvas, nil
+}
+
+func legendHeight() int { return paint.Body.Height() + 2*labelRule }
+
+// drawLegend draws the line under the title, and a rule beneath it.
+func (o *Options) drawLegend(canvas *paint.Canvas, top, page, pages int) {
+	right, place := canvas.Rect.Dx()-margin, fmt.Sprintf("Sheet %d of %d", page, pages)
+	if len(o.Comparisons) > 0 {
+		place += ", most changed first"
+		at := image.Pt(margin, top+labelRule/2)
+		key := func(color paint.Color, meaning string) {
+			canvas.Fill(image.Rect(0, 0, swatch, swatch).Add(at).Add(image.Pt(0, 3)), color)
+			canvas.Text(at.Add(image.Pt(swatch+5, 0)), paint.Body, paint.Ink, meaning)
+			at.X += paint.Body.Width(meaning) + 3*swatch
+		}
+		key(paint.Removed, "ink removed")
+		key(paint.Added, "ink added")
+	}
+	canvas.Text(image.Pt(right-paint.Body.Width(place), top+labelRule/2), paint.Body, paint.Muted, place)
+	canvas.Fill(image.Rect(margin, top+legendHeight()-1, right, top+legendHeight()), paint.Rule)
+}
