@@ -1,0 +1,126 @@
+package hopfield
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Doubt is a reason to think that an input was not a noisy copy of what the
+// network recalled from it. A whole-image network answers every input, also
+// one that it has never seen, so a result in doubt needs a look.
+type Doubt int
+
+// The reasons for doubt.
+const (
+	NoDoubt    Doubt = iota // the differences are scattered, as flips are
+	Clumps                  // the differences lie together, as strokes do
+	NearlyHalf              // so many pixels differ that the match may be chance
+)
+
+var doubtNames = []string{"none", "clumps", "nearly-half"}
+
+func (d Doubt) String() string { return nameOf(d, doubtNames) }
+
+// MarshalText returns the doubt's name.
+func (d Doubt) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText sets d to the doubt that text names.
+func (d *Doubt) UnmarshalText(text []byte) error { return parseName(d, "doubt", doubtNames, text) }
+
+// Reason returns the doubt as a clause for a message, or "" for NoDoubt.
+func (d Doubt) Reason() string {
+	switch d {
+	case Clumps:
+		return "it differs from what was recalled in clumps, which noise would not"
+	case NearlyHalf:
+		return "it differs from what was recalled in nearly half of its pixels or more"
+	}
+	return ""
+}
+
+const (
+	nearlyHalf = 0.45
+	// falseAlarm bounds the chance that either test for clumps fires on
+	// independent flips. See TestScatteredFlipsRaiseNoDoubt.
+	falseAlarm = 1e-6
+)
+
+// judge compares an input with what was recalled, outside the unknown pixels.
+func judge(input, recalled, unknown *Pattern) Doubt {
+	changed, known := input.Clone(), input.Len()
+	for i, word := range recalled.words {
+		changed.words[i] ^= word
+	}
+	if unknown != nil {
+		known -= unknown.InkCount()
+		for i, word := range unknown.words {
+			changed.words[i] &^= word
+		}
+	}
+	count := changed.InkCount()
+	if count == 0 {
+		return NoDoubt
+	}
+	rate := float64(count) / float64(known)
+	if rate >= nearlyHalf {
+		return NearlyHalf
+	}
+	// Neighbouring pairs show faint clumps all over the image; squares show one
+	// strong clump in a large image, such as a changed digit.
+	squares := float64(changed.Len())/64 + 1
+	if surprise(touchingPairs(changed), 2*known, rate*rate) > -math.Log(falseAlarm) ||
+		surprise(fullestSquare(changed), 64, rate) > math.Log(squares/falseAlarm) {
+		return Clumps
+	}
+	return NoDoubt
+}
+
+// surprise is the Chernoff bound, as a negated logarithm, on the chance of
+// that many hits or more in independent trials.
+func surprise(hits, trials int, chance float64) float64 {
+	share := float64(hits) / float64(trials)
+	if share <= chance {
+		return 0
+	}
+	sum := float64(hits) * math.Log(share/chance)
+	if hits < trials {
+		sum += float64(trials-hits) * math.Log((1-share)/(1-chance))
+	}
+	return sum
+}
+
+// touchingPairs counts the pairs of ink pixels that share a side.
+func touchingPairs(p *Pattern) int {
+	pairs := 0
+	for y := range p.height {
+		var before uint64
+		for _, word := range p.Row(y) {
+			pairs += bits.OnesCount64(word & (word<<1 | before>>63))
+			before = word
+		}
+	}
+	for i, below := range p.words[p.stride:] {
+		pairs += bits.OnesCount64(p.words[i] & below)
+	}
+	return pairs
+}
+
+// fullestSquare returns the most ink in any square of a grid of 8×8 pixels.
+func fullestSquare(p *Pattern) int {
+	most := uint64(0)
+	for top := 0; top < p.height; top += 8 {
+		band := p.words[top*p.stride : min(top+8, p.height)*p.stride]
+		for x := range p.stride {
+			var counts uint64 // a byte for each of eight squares
+			for i := x; i < len(band); i += p.stride {
+				pairs := band[i] - band[i]>>1&0x5555555555555555
+				nibbles := pairs&0x3333333333333333 + pairs>>2&0x3333333333333333
+				counts += (nibbles + nibbles>>4) & 0x0f0f0f0f0f0f0f0f
+			}
+			for ; counts != 0; counts >>= 8 {
+				most = max(most, counts&0xff)
+			}
+		}
+	}
+	return int(most)
+}

@@ -1,0 +1,188 @@
+package hopfield
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
+)
+
+// factored is a coupling whose weights are XᵀKX with the diagonal taken out,
+// and are never formed. K is the identity for Hebb, and the inverse of the Gram
+// matrix, scaled and rounded, for the pseudo-inverse. All of it is integers, so
+// a field is the same number however it is worked out.
+type factored struct {
+	rows    stack           // X
+	columns overlap.Columns // X again
+	mixing  []int64         // K, its rows padded to columns.Rows(); nil for the identity
+	unit    float64         // the integer that stands for a weight of 1
+	tie     int64           // fields this close below zero are zero but for rounding
+
+	diagonal []int64 // of XᵀKX; nil for the identity, where it is P throughout
+	heaviest int64   // the greatest of the diagonal, which bounds every weight
+	trace    float64 // the sum of the diagonal
+
+	// KX by columns, if it is worth keeping: a neuron's change adds its column to Km.
+	mixedOnce sync.Once
+	mixed     []int64
+}
+
+func newHebb(refs stack, neurons int) *factored {
+	return &factored{
+		rows: refs, columns: refs.transpose(), unit: float64(neurons),
+		heaviest: int64(refs.len()), trace: float64(refs.len()) * float64(neurons),
+	}
+}
+
+func (f *factored) selfWeight(i int) int64 {
+	if f.diagonal == nil {
+		return f.heaviest
+	}
+	return f.diagonal[i]
+}
+
+// mix returns Km, padded to the length of a column.
+func (f *factored) mix(m []int64) []int64 {
+	width := f.columns.Rows()
+	padded := append(m, make([]int64, width-len(m))...) //nolint:gocritic // m is not used again
+	if f.mixing == nil {
+		return padded
+	}
+	a := make([]int64, width)
+	for r := range m {
+		a[r] = overlap.Dot(f.mixing[r*width:][:width], padded)
+	}
+	return a
+}
+
+// mixColumn sets dst to K times column i of X.
+func (f *factored) mixColumn(dst []int64, i int) {
+	for r := range f.rows.len() {
+		dst[r] = f.columns.Dot(i, f.mixing[r*len(dst):][:len(dst)])
+	}
+}
+
+// mixedColumn returns K times column i of X, from the cache or in scratch.
+func (f *factored) mixedColumn(s *state, i int, scratch []int64) []int64 {
+	const cacheLimit = 256 << 20 / 8
+	width := len(scratch)
+	f.mixedOnce.Do(func() {
+		if width > overlap.Group && s.neurons <= cacheLimit/width {
+			f.mixed = make([]int64, s.neurons*width)
+			// Other recalls will use the cache, so no context may cut this short.
+			s.uninterrupted().spread(s.neurons, len(f.mixing), func(_, i int) { f.mixColumn(f.mixed[i*width:][:width], i) })
+		}
+	})
+	if f.mixed != nil {
+		return f.mixed[i*width:][:width]
+	}
+	f.mixColumn(scratch, i)
+	return scratch
+}
+
+func (f *factored) track(s *state) tracker {
+	return &factoredTracker{state: s, factored: f, a: f.mix(s.overlaps(f.rows)), scratch: make([]int64, f.columns.Rows())}
+}
+
+type factoredTracker struct {
+	*state
+	*factored
+	a       []int64 // Km: the fields are Xᵀa less the diagonal's share
+	scratch []int64
+
+	table   overlap.Table // a, cut to fit 32 bits
+	dropped int           // the bits cut off
+}
+
+func (t *factoredTracker) prepare() int {
+	var total uint64
+	for _, a := range t.a {
+		total += uint64(max(a, -a))
+	}
+	t.dropped = max(0, bits.Len64(total)-30)
+	t.table.Fill(t.a, t.dropped)
+	return blockWords * len(t.a) * 4
+}
+
+// propose estimates the fields side by side in 32 bits, and works out exactly
+// only those that are too close to call.
+func (t *factoredTracker) propose(next vector, b int) float64 {
+	var buffer [blockNeurons]int32
+	first := b * blockNeurons
+	neurons := min(blockNeurons, t.neurons-first)
+	signs := next.block(b)[:(neurons+63)/64]
+	sums := buffer[:64*len(signs)]
+	t.columns.Combine(sums, first, &t.table)
+	for i := neurons; i < len(sums); i++ {
+		sums[i] = math.MaxInt32
+	}
+	inexact := int64(t.rows.len()) * (1<<t.dropped - 1)
+	margin := int64(overlap.Signs(signs, sums))<<t.dropped - inexact - t.heaviest - t.tie
+	if margin <= 0 {
+		margin = t.proposeClosely(signs, sums[:neurons], first, inexact)
+	}
+	// A change moves a field by twice a weight; the rest allows for K's rounding.
+	return float64(margin) / (2.01 * float64(t.heaviest))
+}
+
+// proposeClosely sets signs with regard to each neuron's own diagonal term,
+// and returns a lower bound on the magnitudes of their fields.
+func (t *factoredTracker) proposeClosely(signs vector, sums []int32, first int, inexact int64) int64 {
+	margin := int64(math.MaxInt64)
+	for w := range signs {
+		var negative uint64
+		for j, sum := range sums[64*w : min(64*w+64, len(sums))] {
+			i := first + 64*w + j
+			field := int64(sum)<<(t.dropped&63) - t.selfWeight(i)*int64(t.value(i)) + t.tie
+			size := max(field, -field) - inexact
+			if size < 0 {
+				field = t.exactField(i)
+			}
+			negative |= uint64(field) >> 63 << (j & 63)
+			margin = min(margin, size)
+		}
+		signs[w] = ^negative
+	}
+	return margin
+}
+
+func (t *factoredTracker) accept(next vector, blocks []int) {
+	starts := slices.Clone(blocks)
+	for i := range starts {
+		starts[i] *= blockWords
+	}
+	change := t.overlapsIn(t.rows, starts, blockWords, 0)
+	for ref, distance := range t.distances(t.rows, next, starts, blockWords) {
+		change[ref] = -2*distance - change[ref]
+	}
+	overlap.AddScaled(t.a, t.mix(change), 1)
+}
+
+func (t *factoredTracker) exactField(i int) int64 {
+	return t.columns.Dot(i, t.a) - t.selfWeight(i)*int64(t.value(i)) + t.tie
+}
+
+func (t *factoredTracker) wantsInk(i int) bool { return t.exactField(i) >= 0 }
+func (t *factoredTracker) field(i int) float64 { return float64(t.exactField(i)) / t.unit }
+
+func (t *factoredTracker) shift(i, delta int) {
+	if t.mixing != nil {
+		overlap.AddScaled(t.a, t.mixedColumn(t.state, i, t.scratch), int64(delta))
+		return
+	}
+	t.columns.AddTo(t.a, i, int64(delta))
+	clear(t.a[t.rows.len():])
+}
+
+func (t *factoredTracker) energy() float64 {
+	sum := -t.trace
+	for i := range t.unknown.ones() {
+		sum += float64(t.selfWeight(i))
+	}
+	for ref, m := range t.overlaps(t.rows) {
+		sum += float64(float64(m) * float64(t.a[ref]))
+	}
+	return -sum / (2 * t.unit)
+}
