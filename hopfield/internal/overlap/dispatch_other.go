@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package overlap
 
 func addDistances(dst []int64, rows []uint64, stride int, probe []uint64) {
