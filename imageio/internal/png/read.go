@@ -1,0 +1,188 @@
+// Package png reads a PNG file's metadata and moves 1-bit rows straight to and
+// from packed words. It leaves every other kind of pixel to image/png.
+package png
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"image"
+	stdpng "image/png"
+	"io"
+
+	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
+	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
+)
+
+// Signature starts every PNG file.
+const Signature = "\x89PNG\r\n\x1a\n"
+
+// Colour types.
+const (
+	grey    = 0
+	indexed = 3
+)
+
+const maxMetadata = 1 << 20
+
+// A chunk is where a chunk's body lies in the file.
+type chunk struct{ offset, length int64 }
+
+// A file is what the chunks say.
+type file struct {
+	src            *raster.Source
+	size           image.Point
+	depth, colour  byte
+	interlaced     bool
+	palette, alpha []byte
+	data           []chunk
+	metadata       tiff.Metadata
+}
+
+// Read describes the one page of a PNG file.
+func Read(src *raster.Source) ([]raster.Page, error) {
+	f := &file{src: src}
+	if err := f.readChunks(); err != nil {
+		return nil, err
+	}
+	var page raster.Page
+	if f.depth == 1 && !f.interlaced {
+		page = raster.Page{Size: f.size, Memory: raster.PackedBytes(f.size) + src.Size(), Decode: f.decodeBits}
+	} else {
+		page = raster.Library(f.size, f.bytesPerPixel(), func() (image.Image, error) { return stdpng.Decode(src.From(0)) })
+	}
+	f.metadata.Describe(&page)
+	return []raster.Page{page}, nil
+}
+
+// bytesPerPixel returns what image/png allocates.
+func (f *file) bytesPerPixel() int64 {
+	n := int64(4)
+	if f.colour == indexed || f.colour == grey && f.alpha == nil {
+		n = 1
+	}
+	if f.depth == 16 {
+		n *= 2
+	}
+	if f.interlaced {
+		n *= 2
+	}
+	return n
+}
+
+func (f *file) readChunks() error {
+	for offset := int64(len(Signature)); ; {
+		head, err := f.src.Bytes(offset, 8)
+		if err != nil {
+			return err
+		}
+		c, kind := chunk{offset + 8, int64(binary.BigEndian.Uint32(head))}, head[4:]
+		if (string(kind) == "IHDR") != (offset == int64(len(Signature))) {
+			if string(kind) == "CgBI" {
+				return fmt.Errorf("%w: Apple's CgBI variant of PNG; convert it with `pngcrush -revert-iphone-optimizations`", raster.ErrUnsupported)
+			}
+			return errors.New("its header chunk is missing or repeated")
+		}
+		switch string(kind) {
+		case "IEND":
+			return nil
+		case "IDAT":
+			f.data = append(f.data, c)
+		case "IHDR", "PLTE", "tRNS":
+			err = f.readPixelFormat(string(kind), c)
+		case "pHYs", "eXIf", "iTXt", "tEXt", "zTXt":
+			f.readMetadata(string(kind), c)
+		}
+		if err != nil {
+			return err
+		}
+		offset = c.offset + c.length + 4
+	}
+}
+
+// body returns a chunk's contents, having checked its CRC.
+func (f *file) body(c chunk) ([]byte, error) {
+	all, err := f.src.Bytes(c.offset-4, c.length+8)
+	if err != nil {
+		return nil, err
+	}
+	covered, sum := all[:len(all)-4], all[len(all)-4:]
+	if crc32.ChecksumIEEE(covered) != binary.BigEndian.Uint32(sum) {
+		return nil, fmt.Errorf("its %s chunk fails its checksum", covered[:4])
+	}
+	return covered[4:], nil
+}
+
+func (f *file) readPixelFormat(kind string, c chunk) error {
+	body, err := f.body(c)
+	switch {
+	case err != nil:
+		return err
+	case kind == "PLTE":
+		f.palette = body
+	case kind == "tRNS":
+		f.alpha = body
+	case len(body) != 13 || body[10] != 0 || body[11] != 0 || body[12] > 1:
+		return errors.New("its header chunk is invalid")
+	default:
+		f.size = image.Pt(int(binary.BigEndian.Uint32(body)), int(binary.BigEndian.Uint32(body[4:])))
+		f.depth, f.colour, f.interlaced = body[8], body[9], body[12] == 1
+		return raster.CheckSize(f.size)
+	}
+	return nil
+}
+
+// readMetadata passes over a damaged chunk, since the pixels do not need it.
+func (f *file) readMetadata(kind string, c chunk) {
+	if c.length > maxMetadata {
+		return
+	}
+	body, err := f.body(c)
+	if err != nil {
+		return
+	}
+	switch kind {
+	case "pHYs":
+		if len(body) == 9 && body[8] == 1 {
+			f.metadata.Resolution = raster.Density(binary.BigEndian.Uint32(body), binary.BigEndian.Uint32(body[4:]), raster.Metre)
+		}
+	case "eXIf":
+		f.metadata.AddEXIF(body)
+	default:
+		switch keyword, rest, _ := bytes.Cut(body, []byte{0}); string(keyword) {
+		case "XML:com.adobe.xmp":
+			f.metadata.AddXMP(text(kind, rest))
+		case "Raw profile type exif", "Raw profile type APP1":
+			// ImageMagick's form: a name, a length and lines of hexadecimal.
+			if fields := bytes.Fields(text(kind, rest)); len(fields) > 2 {
+				exif, _ := hex.AppendDecode(nil, bytes.Join(fields[2:], nil))
+				f.metadata.AddEXIF(exif)
+			}
+		}
+	}
+}
+
+// text returns as much as can be read of what follows a text chunk's keyword.
+func text(kind string, rest []byte) []byte {
+	switch {
+	case kind == "tEXt" || len(rest) < 2:
+		return rest
+	case kind == "zTXt":
+		rest = rest[1:]
+	default:
+		fields := bytes.SplitN(rest[2:], []byte{0}, 3) // language, translated keyword, text
+		if rest[0] == 0 {
+			return fields[len(fields)-1]
+		}
+		rest = fields[len(fields)-1]
+	}
+	var inflated []byte
+	_ = raster.Inflate(bytes.NewReader(rest), func(r io.Reader) (err error) {
+		inflated, err = io.ReadAll(io.LimitReader(r, maxMetadata))
+		return err
+	})
+	return inflated
+}

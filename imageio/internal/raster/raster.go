@@ -1,0 +1,108 @@
+// Package raster holds what the file formats have in common: access to a
+// file's bytes, the description of a page, and the conversions of stored rows
+// to packed patterns and grey levels.
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+)
+
+// The limits on one page, which package imageio publishes.
+const (
+	MaxPixels = 800_000_000
+	MaxSide   = 1 << 20
+)
+
+// The errors that package imageio publishes.
+var (
+	ErrTooLarge    = errors.New("image too large")
+	ErrUnsupported = errors.New("unsupported format")
+)
+
+// Unsupported reports a valid file that cannot be read. The arguments, as for
+// fmt.Sprintf, name its kind.
+func Unsupported(format string, args ...any) error {
+	return fmt.Errorf("%w: %s; convert it with `magick FILE out.tif`", ErrUnsupported, fmt.Sprintf(format, args...))
+}
+
+// CheckSize refuses a size that is empty or past the limits.
+func CheckSize(size image.Point) error {
+	switch {
+	case size.X <= 0 || size.Y <= 0:
+		return fmt.Errorf("its size is %dx%d", size.X, size.Y)
+	case size.X > MaxSide || size.Y > MaxSide || Area(size) > MaxPixels:
+		return fmt.Errorf("%w: %dx%d is past the limit of %d million pixels, or %d on a side; cut it into tiles or scan it at a lower resolution",
+			ErrTooLarge, size.X, size.Y, MaxPixels/1_000_000, MaxSide)
+	}
+	return nil
+}
+
+// Area returns the number of pixels in an image of the given size.
+func Area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }
+
+// PackedBytes returns the memory that a pattern of the given size takes.
+func PackedBytes(size image.Point) int64 { return int64(size.X+63) / 64 * 8 * int64(size.Y) }
+
+// Resolution is in pixels per inch. Zero means unknown.
+type Resolution struct{ X, Y float64 }
+
+// Units of length, in inches.
+const (
+	Inch       = 1
+	Centimetre = 1 / 2.54
+	Metre      = 100 / 2.54
+)
+
+// Known reports whether both axes have a value that every format can store.
+func (r Resolution) Known() bool { return min(r.X, r.Y) >= 0.1 && max(r.X, r.Y) <= 1e6 }
+
+// Density converts whole pixels per unit to a Resolution. It prefers a whole
+// number of pixels per inch that would be stored the same way, so that 11811
+// to the metre is 300.
+func Density(x, y uint32, unit float64) Resolution {
+	perInch := func(stored float64) float64 {
+		if whole := math.Round(stored / unit); math.Abs(float64(whole*unit)-stored) < min(1, stored/1000) {
+			return whole
+		}
+		return stored / unit
+	}
+	return Resolution{perInch(float64(x)), perInch(float64(y))}
+}
+
+// A Page is one image in a file, as its header describes it. Size and
+// Resolution are as stored, before Orientation is applied.
+type Page struct {
+	Size        image.Point
+	Resolution  Resolution
+	Orientation Orientation
+	Memory      int64 // the most that Decode holds at once, in bytes
+	Decode      func() (Pixels, error)
+}
+
+// Pixels is a decoded page. Exactly one of Bits and Grey is set.
+type Pixels struct {
+	Bits        *hopfield.Pattern // the bits as stored
+	Tones       [2]uint8          // the grey levels of a clear bit and a set one
+	Grey        *image.Gray       // with its corner at (0, 0)
+	DamagedRows int
+}
+
+// Library describes a page that a general decoder reads whole, at the given
+// cost in bytes for each pixel.
+func Library(size image.Point, bytesPerPixel int64, decode func() (image.Image, error)) Page {
+	return Page{Size: size, Memory: Area(size) * (bytesPerPixel + 1), Decode: func() (Pixels, error) {
+		img, err := decode()
+		if err != nil {
+			return Pixels{}, err
+		}
+		if got := img.Bounds().Size(); got != size {
+			return Pixels{}, fmt.Errorf("its header says %v but its pixels are %v", size, got)
+		}
+		return Pixels{Grey: ToGrey(img)}, nil
+	}}
+}

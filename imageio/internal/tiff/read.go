@@ -1,0 +1,93 @@
+package tiff
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+
+	jpegtiff "github.com/hhrutter/tiff"
+
+	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
+)
+
+// Bits of the subfile type.
+const (
+	reducedCopy      = 1
+	transparencyMask = 4
+)
+
+const maxPages = 100_000
+
+// Read describes the pages of a TIFF file, leaving out thumbnails and masks.
+func Read(src *raster.Source) ([]raster.Page, error) {
+	f, offset, err := open(src)
+	if err != nil {
+		return nil, err
+	}
+	var pages, thumbnails []raster.Page
+	for seen := map[int64]bool{}; offset != 0 && !seen[offset]; {
+		if len(seen) == maxPages {
+			return nil, fmt.Errorf("%w: it has over %d pages; split it with `tiffsplit`", raster.ErrTooLarge, maxPages)
+		}
+		seen[offset] = true
+		d, err := f.directory(offset)
+		if err != nil {
+			return nil, fmt.Errorf("page %d: %w", len(pages)+1, err)
+		}
+		offset = d.next
+		kind := d.value(tagSubfileType, 0)
+		if d.entry(tagDNGVersion) != nil || d.entry(tagCanonRaw) != nil || kind&reducedCopy != 0 && d.entry(tagSubDirectories) != nil {
+			return nil, fmt.Errorf("%w: a camera's raw file; develop it with `dcraw -T FILE`", raster.ErrUnsupported)
+		}
+		switch page := d.page(); {
+		case kind&transparencyMask != 0:
+		case kind&reducedCopy != 0:
+			thumbnails = append(thumbnails, page)
+		default:
+			pages = append(pages, page)
+		}
+	}
+	if pages == nil {
+		pages = thumbnails // they are all that there is
+	}
+	if pages == nil {
+		return nil, errors.New("it has no pages")
+	}
+	return pages, nil
+}
+
+func (d *directory) page() raster.Page {
+	size := image.Pt(d.value(tagWidth, 0), d.value(tagHeight, 0))
+	page := raster.Page{Size: size, Memory: raster.Area(size), Decode: d.decode}
+	switch compression := d.value(tagCompression, uncompressed); {
+	case compression == oldJPEG || compression == newJPEG:
+		page = raster.Library(size, 8, d.decodeJPEG)
+	case d.value(tagBitsPerSample, 1) == 1 && d.value(tagSamplesPerPixel, 1) == 1:
+		page.Memory = raster.PackedBytes(size)
+	}
+	if d.value(tagCompression, uncompressed) != uncompressed {
+		page.Memory += min(d.src.Size(), page.Memory) // one compressed strip
+	}
+	var metadata Metadata
+	metadata.addDirectory(d)
+	if metadata.exif == 0 {
+		packet, _, _ := d.field(tagXMP, 64<<10)
+		metadata.AddXMP(packet)
+	}
+	metadata.Describe(&page)
+	return page
+}
+
+func (d *directory) decodeJPEG() (image.Image, error) {
+	if d.wide == 8 {
+		return nil, raster.Unsupported("BigTIFF with JPEG compression")
+	}
+	img, err := jpegtiff.DecodeAt(io.NewSectionReader(d.src, 0, d.src.Size()), d.offset)
+	if feature, ok := errors.AsType[jpegtiff.UnsupportedError](err); ok || err != nil && d.value(tagCompression, 0) == oldJPEG {
+		return nil, fmt.Errorf("%w: this kind of JPEG in TIFF (%s); convert it with `tiffcp -c zip FILE out.tif`",
+			raster.ErrUnsupported, cmp.Or(string(feature), "the obsolete form"))
+	}
+	return img, err
+}
