@@ -198,8 +198,14 @@ func (r *Report) sortedRows() []*Row {
 	return rows
 }
 
-func sortedProblems(problems []Problem) []Problem {
-	return slices.SortedFunc(slices.Values(problems), func(a, b Problem) int {
+// listed returns problems as they are written: in order, and as valid text.
+func listed(problems []Problem) []Problem {
+	var list []Problem
+	for _, p := range problems {
+		list = append(list, Problem{validText(p.Name), validText(p.Reason)})
+	}
+	slices.SortFunc(list, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason))
 	})
+	return list
 }

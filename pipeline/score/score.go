@@ -13,6 +13,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 )
 
 // A Change counts the pixels in which one image differs from another.
@@ -33,6 +34,11 @@ func Diff(from, to *hopfield.Pattern) Change {
 
 // Total returns the number of pixels changed.
 func (c Change) Total() int64 { return c.InkRemoved + c.InkAdded }
+
+// String returns a phrase such as "1,204 ink pixels removed, 37 added".
+func (c Change) String() string {
+	return figure.Counted(c.InkRemoved, "ink pixel") + " removed, " + figure.Count(c.InkAdded) + " added"
+}
 
 // Add returns the sum of c and d.
 func (c Change) Add(d Change) Change {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/hotspot"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 	"github.com/hopdenoise/hopdenoise/pipeline/score"
@@ -139,7 +138,7 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 		}
 		change := score.Diff(p.from, p.to)
 		c.changed += change.Total()
-		count := fmt.Sprintf("%s removed, %s added", figure.Counted(change.InkRemoved, "ink pixel"), figure.Count(change.InkAdded))
+		count := change.String()
 		if len(o.Comparisons) > 1 {
 			count = o.Columns[o.Comparisons[i].To] + ": " + count
 		}

@@ -1,0 +1,150 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/score"
+)
+
+// Version is the version of the JSON format that this release writes. It rises
+// when a field changes its meaning, and not when one is added.
+const Version = 1
+
+const formatName = "hopdenoise report"
+
+// A stamp opens a JSON report.
+type stamp struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// WriteJSON writes the report with its totals, and each row on a line of its own.
+func (r *Report) WriteJSON(w io.Writer) error {
+	head := *r
+	head.Rows, head.Failed, head.Unpaired = nil, listed(r.Failed), listed(r.Unpaired)
+	text, err := json.MarshalIndent(struct {
+		stamp
+		Report
+		Totals []Total `json:"totals"`
+	}{stamp{formatName, Version}, head, append([]Total{}, r.Totals()...)}, "", "  ")
+	if err != nil {
+		return fmt.Errorf("report: %w", err)
+	}
+	out := bufio.NewWriter(w) // keeps the first error for Flush
+	fmt.Fprintf(out, "%s,\n  \"rows\": [", bytes.TrimSuffix(text, []byte("\n}")))
+	separator := ""
+	for _, row := range r.sortedRows() {
+		row := *row
+		row.Name, row.Output, row.Recalled = validText(row.Name), validText(row.Output), validText(row.Recalled)
+		if text, err = json.Marshal(&row); err != nil {
+			return fmt.Errorf("report: %s: %w", row.Name, err)
+		}
+		fmt.Fprintf(out, "%s\n    %s", separator, text)
+		separator = ","
+	}
+	fmt.Fprint(out, "\n  ]\n}\n")
+	return out.Flush()
+}
+
+// ReadFile is [Read] on a file, whose name goes into errors and Source.
+func ReadFile(path string) (*Report, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("report: %w", err)
+	}
+	defer file.Close()
+	r, err := decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("report: %s: %w", path, err)
+	}
+	r.Source = path
+	return r, nil
+}
+
+// Read reads a JSON report of this or any earlier version. It refuses a newer
+// or damaged one. Totals and rates are worked out again from the rows' counts.
+func Read(source io.Reader) (*Report, error) {
+	r, err := decode(source)
+	if err != nil {
+		return nil, fmt.Errorf("report: %w", err)
+	}
+	return r, nil
+}
+
+func decode(source io.Reader) (*Report, error) {
+	text, err := io.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	var file struct {
+		stamp
+		Report
+	}
+	// Unmarshal checks the syntax first, and then fills in all that fits, so a
+	// newer version is recognised even if the rest has another shape.
+	err = json.Unmarshal(text, &file)
+	syntax, badSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case badSyntax && bytes.Contains(text, []byte(`"`+formatName+`"`)):
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	case file.Format != formatName:
+		return nil, errors.New("not a JSON report from hopdenoise; give the .json file that run or --report wrote")
+	case file.Version > Version:
+		return nil, fmt.Errorf("version %d is newer than this release reads (%d); install a newer hopdenoise", file.Version, Version)
+	case err == nil && file.Version < 1:
+		err = errors.New("no version")
+	case err == nil:
+		err = file.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("damaged (%w); copy it again, or repeat the job that wrote it", err)
+	}
+	return &file.Report, nil
+}
+
+func (r *Report) validate() error {
+	held := r.Shards.Held
+	switch {
+	case r.Command == "":
+		return errors.New("no command")
+	case r.Rows == nil:
+		return errors.New("no list of rows")
+	case r.Shards.Count < 0, r.Shards.Count > 0 && len(held) == 0, !slices.IsSorted(held),
+		len(held) > 0 && (held[0] < 0 || held[len(held)-1] >= r.Shards.Count):
+		return fmt.Errorf("shards %v of %d", held, r.Shards.Count)
+	}
+	for i := range r.Rows {
+		if row := &r.Rows[i]; row.Name == "" || !row.consistent() {
+			return fmt.Errorf("row %d, %q, lacks a name or has counts that cannot be", i+1, row.Name)
+		}
+	}
+	return nil
+}
+
+func (r *Row) consistent() bool {
+	within := func(n, most int64) bool { return 0 <= n && n <= most }
+	for _, s := range []*score.Score{r.Before, r.After, r.Median} {
+		if s == nil {
+			continue
+		}
+		if s.Pixels != r.pixels() || !within(s.Ink, s.Pixels) || !within(s.InkMissing, s.Ink) ||
+			!within(s.InkExtra, s.Pixels-s.Ink) || !within(s.MarksLost, s.Marks) || s.Distortion < 0 {
+			return false
+		}
+	}
+	if c := r.Change; c != nil && (!within(c.InkRemoved, r.pixels()) || !within(c.InkAdded, r.pixels()-c.InkRemoved)) {
+		return false
+	}
+	scored := r.After != nil || r.Before == nil && r.Median == nil
+	return scored && r.Width > 0 && r.Height > 0 && r.Steps >= 0
+}

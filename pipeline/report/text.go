@@ -1,0 +1,136 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
+	"github.com/hopdenoise/hopdenoise/pipeline/score"
+)
+
+// Label returns the row's name, with its page if it has one.
+func (r *Row) Label() string {
+	if r.Page > 0 {
+		return fmt.Sprintf("%s, page %d", r.Name, r.Page)
+	}
+	return r.Name
+}
+
+// Note returns the row's main scores in a line, for a contact sheet.
+func (r *Row) Note() string {
+	var parts []string
+	switch {
+	case r.After != nil:
+		wrong := figure.Counted(r.After.Errors(), "pixel") + " wrong"
+		if r.After.Exact() {
+			wrong = "exact"
+		}
+		if r.Before != nil {
+			wrong += fmt.Sprintf(" (%s before)", figure.Count(r.Before.Errors()))
+		}
+		parts = append(parts, wrong)
+		if !r.After.Exact() {
+			if r.Before != nil && r.After.Errors() < r.Before.Errors() {
+				parts = append(parts, figure.Percent(score.ErrorsRemoved(*r.Before, *r.After))+" of errors removed")
+			}
+			parts = append(parts, "F "+figure.Percent(r.After.FMeasure()))
+		}
+		if r.After.MarksLost > 0 {
+			parts = append(parts, figure.Counted(r.After.MarksLost, "small mark")+" lost")
+		}
+	case r.Change != nil:
+		parts = append(parts, r.Change.String())
+	}
+	if r.MeasuredNoise != nil && r.After == nil {
+		parts = append(parts, "noise "+figure.Percent(r.MeasuredNoise.strongest()))
+	}
+	if r.Spared > 0 {
+		parts = append(parts, figure.Counted(r.Spared, "region")+" left alone")
+	}
+	if r.Recalled != "" && r.Recalled != r.Name && r.Recalled != r.Label() {
+		parts = append(parts, "recalled "+r.Recalled)
+	}
+	if r.Ending != "" && (r.After == nil || !r.After.Exact()) {
+		parts = append(parts, r.Ending)
+	}
+	if r.Doubt != "" {
+		parts = append(parts, "doubtful: "+r.Doubt)
+	}
+	return strings.Join(parts, " · ")
+}
+
+// strongest stands for the noise where one figure has to.
+func (n Noise) strongest() float64 { return max(n.InkAdded+n.Specks, n.InkLost) }
+
+// String describes the condition, as in "hebb, sync, 5 stored, 20% noise".
+func (c Condition) String() string {
+	if c == (Condition{}) {
+		return ""
+	}
+	return strings.Join(nonEmpty(c.parts()), ", ")
+}
+
+func (c Condition) parts() []string {
+	stored := ""
+	if c.Stored > 0 {
+		stored = figure.Count(c.Stored) + " stored"
+	}
+	return []string{c.Rule, c.Update, stored, figure.Rate(c.Noise) + " noise"}
+}
+
+func nonEmpty(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if text != "" {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+// String returns the share as a percentage, with its interval in brackets.
+func (e Estimate) String() string {
+	if e.Interval == nil || e.Interval.Low == e.Interval.High {
+		return figure.Percent(e.Value)
+	}
+	bound := func(share float64) string { return strings.TrimSuffix(figure.Percent(share), "%") }
+	return fmt.Sprintf("%s [%s, %s]", figure.Percent(e.Value), bound(e.Interval.Low), bound(e.Interval.High))
+}
+
+func decimal(value float64, places int) string {
+	if math.IsInf(value, 1) {
+		return "∞"
+	}
+	return strconv.FormatFloat(value, 'f', places, 64)
+}
+
+// validText spells each byte that is not UTF-8 as \xE9 and the like. Encoders
+// would put one sign for them all, and make two file names alike.
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var valid strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&valid, `\x%02X`, text[0])
+		} else {
+			valid.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return valid.String()
+}
+
+// terminalText quotes text that holds line breaks or terminal controls.
+func terminalText(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
+}
