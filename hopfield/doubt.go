@@ -40,24 +40,28 @@ func (d Doubt) Reason() string {
 
 const (
 	nearlyHalf = 0.45
-	// falseAlarm bounds the chance that either test for clumps fires on
+	// Below heavyNoise, missing ink alone is no reason for doubt: it may have faded.
+	heavyNoise = 0.2
+	// falseAlarm bounds the chance that each test for clumps fires on
 	// independent flips. See TestScatteredFlipsRaiseNoDoubt.
 	falseAlarm = 1e-6
 )
 
 // judge compares an input with what was recalled, outside the unknown pixels.
 func judge(input, recalled, unknown *Pattern) Doubt {
-	changed, known := input.Clone(), input.Len()
+	changed, known := NewPattern(input.width, input.height), input.Len()
+	var count, ink, missing int // missing is the recalled ink that the input lacks
 	for i, word := range recalled.words {
-		changed.words[i] ^= word
-	}
-	if unknown != nil {
-		known -= unknown.InkCount()
-		for i, word := range unknown.words {
-			changed.words[i] &^= word
+		differing := word ^ input.words[i]
+		if unknown != nil {
+			known -= bits.OnesCount64(unknown.words[i])
+			word, differing = word&^unknown.words[i], differing&^unknown.words[i]
 		}
+		changed.words[i] = differing
+		count += bits.OnesCount64(differing)
+		ink += bits.OnesCount64(word)
+		missing += bits.OnesCount64(word & differing)
 	}
-	count := changed.InkCount()
 	if count == 0 {
 		return NoDoubt
 	}
@@ -65,12 +69,14 @@ func judge(input, recalled, unknown *Pattern) Doubt {
 	if rate >= nearlyHalf {
 		return NearlyHalf
 	}
-	// Neighbouring pairs show faint clumps all over the image; squares show one
-	// strong clump in a large image, such as a changed digit.
-	squares := float64(changed.Len())/64 + 1
-	if surprise(touchingPairs(changed), 2*known, rate*rate) > -math.Log(falseAlarm) ||
-		surprise(fullestSquare(changed), 64, rate) > math.Log(squares/falseAlarm) {
-		return Clumps
+	unlikely, squares := -math.Log(falseAlarm), float64(changed.Len())/64+1
+	switch {
+	case surprise(touchingPairs(changed), 2*known, rate*rate) > unlikely:
+		return Clumps // faint ones, all over the image
+	case surprise(fullestSquare(changed), 64, rate) > unlikely+math.Log(squares):
+		return Clumps // a single one in a large image, such as a changed digit
+	case rate > heavyNoise && surprise(missing, ink, rate) > unlikely:
+		return Clumps // along the recalled strokes, where heavy noise hides their shape
 	}
 	return NoDoubt
 }

@@ -1,12 +1,14 @@
 package hopfield
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
 )
 
 // factored is a coupling whose weights are XᵀKX with the diagonal taken out,
@@ -27,6 +29,7 @@ type factored struct {
 	// KX by columns, if it is worth keeping: a neuron's change adds its column to Km.
 	mixedOnce sync.Once
 	mixed     []int64
+	workers   int // for working it out
 }
 
 func newHebb(refs stack, neurons int) *factored {
@@ -57,10 +60,17 @@ func (f *factored) mix(m []int64) []int64 {
 	return a
 }
 
-// mixColumn sets dst to K times column i of X.
-func (f *factored) mixColumn(dst []int64, i int) {
+// mixBatch is the number of columns that share each pass over K, which can be
+// far larger than the cache.
+const mixBatch = 16
+
+// mixColumns fills dst with K times each of the given columns of X, end to end.
+func (f *factored) mixColumns(dst []int64, neurons ...int) {
+	width := f.columns.Rows()
 	for r := range f.rows.len() {
-		dst[r] = f.columns.Dot(i, f.mixing[r*len(dst):][:len(dst)])
+		for k, i := range neurons {
+			dst[k*width+r] = f.columns.Dot(i, f.mixing[r*width:][:width])
+		}
 	}
 }
 
@@ -69,16 +79,20 @@ func (f *factored) mixedColumn(s *state, i int, scratch []int64) []int64 {
 	const cacheLimit = 256 << 20 / 8
 	width := len(scratch)
 	f.mixedOnce.Do(func() {
-		if width > overlap.Group && s.neurons <= cacheLimit/width {
-			f.mixed = make([]int64, s.neurons*width)
-			// Other recalls will use the cache, so no context may cut this short.
-			s.uninterrupted().spread(s.neurons, len(f.mixing), func(_, i int) { f.mixColumn(f.mixed[i*width:][:width], i) })
+		if width == overlap.Group || s.neurons > cacheLimit/width {
+			return
 		}
+		f.mixed = make([]int64, s.neurons*width)
+		batches := slices.Collect(slices.Chunk(count[int](s.neurons), mixBatch))
+		// Other recalls wait for the cache and will use it, so no context may cut it short.
+		_ = parallel.For(context.Background(), f.workers, len(batches), func(_, b int) {
+			f.mixColumns(f.mixed[b*mixBatch*width:], batches[b]...)
+		})
 	})
 	if f.mixed != nil {
 		return f.mixed[i*width:][:width]
 	}
-	f.mixColumn(scratch, i)
+	f.mixColumns(scratch, i)
 	return scratch
 }
 
@@ -109,19 +123,21 @@ func (t *factoredTracker) prepare() int {
 // propose estimates the fields side by side in 32 bits, and works out exactly
 // only those that are too close to call.
 func (t *factoredTracker) propose(next vector, b int) float64 {
-	var buffer [blockNeurons]int32
-	first := b * blockNeurons
-	neurons := min(blockNeurons, t.neurons-first)
-	signs := next.block(b)[:(neurons+63)/64]
-	sums := buffer[:64*len(signs)]
-	t.columns.Combine(sums, first, &t.table)
-	for i := neurons; i < len(sums); i++ {
-		sums[i] = math.MaxInt32
-	}
-	inexact := int64(t.rows.len()) * (1<<t.dropped - 1)
-	margin := int64(overlap.Signs(signs, sums))<<t.dropped - inexact - t.heaviest - t.tie
-	if margin <= 0 {
-		margin = t.proposeClosely(signs, sums[:neurons], first, inexact)
+	var buffer [1024]int32
+	inexact, margin := int64(t.rows.len())*(1<<t.dropped-1), int64(math.MaxInt64)
+	for first := b * blockNeurons; first < min(t.neurons, (b+1)*blockNeurons); first += len(buffer) {
+		neurons := min(len(buffer), t.neurons-first)
+		signs := next[first/64:][:(neurons+63)/64]
+		sums := buffer[:64*len(signs)]
+		t.columns.Combine(sums, first, &t.table)
+		for i := neurons; i < len(sums); i++ {
+			sums[i] = math.MaxInt32
+		}
+		least := int64(overlap.Signs(signs, sums))<<t.dropped - inexact - t.heaviest - t.tie
+		if least <= 0 {
+			least = t.proposeClosely(signs, sums[:neurons], first, inexact)
+		}
+		margin = min(margin, least)
 	}
 	// A change moves a field by twice a weight; the rest allows for K's rounding.
 	return float64(margin) / (2.01 * float64(t.heaviest))

@@ -1,6 +1,7 @@
 package hopfield
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*f
 	if err != nil {
 		return nil, err
 	}
-	f := &factored{rows: basis, columns: basis.transpose()}
+	f := &factored{rows: basis, columns: basis.transpose(), workers: workers}
 	rank, width := basis.len(), f.columns.Rows()
 	entry := func(i, j int) float64 { return inverse.Data[min(i, j)*inverse.Stride+max(i, j)] }
 
@@ -49,7 +50,7 @@ func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*f
 			f.mixing[i*width+j] = int64(math.Round(entry(i, j) * f.unit))
 		}
 	}
-	return f, f.findDiagonal(ctx, neurons, workers)
+	return f, f.findDiagonal(ctx, neurons)
 }
 
 // invertGram picks independent references that span the same space as all of
@@ -80,18 +81,28 @@ func invertGram(ctx context.Context, refs stack, neurons, workers int) (stack, b
 	return basis, inverse, nil
 }
 
-func (f *factored) findDiagonal(ctx context.Context, neurons, workers int) error {
+func (f *factored) findDiagonal(ctx context.Context, neurons int) error {
 	const span = 512
 	f.diagonal = make([]int64, neurons)
-	err := parallel.For(ctx, workers, (neurons+span-1)/span, func(_, task int) {
-		mixed := make([]int64, f.columns.Rows())
-		for i := task * span; i < min(neurons, (task+1)*span); i++ {
-			if i%span > 0 && f.columns.Equal(i, i-1) { // as in most of a page
-				f.diagonal[i] = f.diagonal[i-1]
-				continue
+	width := f.columns.Rows()
+	err := parallel.For(ctx, f.workers, (neurons+span-1)/span, func(_, task int) {
+		// Most columns of a page are the same as the one before.
+		first, end := task*span, min(neurons, (task+1)*span)
+		starts := append(make([]int, 0, span), first)
+		for i := first + 1; i < end; i++ {
+			if !f.columns.Equal(i, i-1) {
+				starts = append(starts, i)
 			}
-			f.mixColumn(mixed, i)
-			f.diagonal[i] = f.columns.Dot(i, mixed)
+		}
+		mixed := make([]int64, mixBatch*width)
+		for k, i := range starts {
+			if k%mixBatch == 0 {
+				f.mixColumns(mixed, starts[k:min(k+mixBatch, len(starts))]...)
+			}
+			f.diagonal[i] = f.columns.Dot(i, mixed[k%mixBatch*width:][:width])
+		}
+		for i := first + 1; i < end; i++ {
+			f.diagonal[i] = cmp.Or(f.diagonal[i], f.diagonal[i-1]) // no entry is truly zero
 		}
 	})
 	f.heaviest = slices.Max(f.diagonal)

@@ -90,7 +90,7 @@ func TestShortcutsKeepTheOrder(t *testing.T) {
 		for _, c := range []struct {
 			count, width, height int
 			ink, noise           float64
-		}{{3, 300, 250, 0.5, 0.05}, {6, 300, 250, 0.1, 0.3}, {40, 130, 100, 0.5, 0.45}, {2, 70, 61, 0.3, 0.5}} {
+		}{{3, 500, 350, 0.5, 0.05}, {6, 500, 350, 0.1, 0.3}, {40, 230, 200, 0.5, 0.48}, {2, 170, 161, 0.3, 0.5}, {9, 30, 31, 0.5, 0.3}} {
 			if rule == Storkey && c.width*c.height > MaxMatrix {
 				continue
 			}

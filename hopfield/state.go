@@ -41,13 +41,6 @@ func (s *state) spread(n, words int, task func(worker, i int)) {
 	})
 }
 
-// uninterrupted returns a copy of s whose work no context stops.
-func (s *state) uninterrupted() *state {
-	free := *s
-	free.ctx = context.WithoutCancel(s.ctx)
-	return &free
-}
-
 // overlaps returns the product of the state with each vector of x.
 func (s *state) overlaps(x stack) []int64 {
 	const span = 2048 // words of the state that stay in the first-level cache

@@ -13,9 +13,11 @@ import (
 // length that the kernels take.
 type vector []uint64
 
-// A block is a run of neurons: the unit of work for a core.
+// A block is a run of neurons: the unit of work for a core, and of the shuffling
+// in an asynchronous step. It holds a whole glyph or icon, as the pseudo-inverse
+// recalls those a little better in a uniformly random order than band by band.
 const (
-	blockWords   = 64
+	blockWords   = 256
 	blockNeurons = 64 * blockWords
 )
 

@@ -115,7 +115,7 @@ func correlations(refs stack, neurons []int) []float64 {
 func (f *factored) expand(neurons []int) []float64 {
 	mixed := make([]int64, f.columns.Rows())
 	return symmetric(neurons, func(i int) func(int) float64 {
-		f.mixColumn(mixed, neurons[i])
+		f.mixColumns(mixed, neurons[i])
 		return func(j int) float64 { return float64(f.columns.Dot(neurons[j], mixed)) }
 	})
 }
