@@ -94,7 +94,7 @@ func (n *Network) BasinRadius(ctx context.Context, p *Pattern, opts BasinOptions
 	if unstable, err := n.UnstablePixels(p); unstable > 0 || err != nil {
 		return 0, err
 	}
-	source := rand.NewPCG(opts.Seed, 0)
+	source := rand.NewPCG(opts.Seed, recallStream)
 	survives := func(rate float64) (bool, error) {
 		failures := 0
 		for range trials {

@@ -162,6 +162,6 @@ func ExampleFromValues() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(p, p.Binary(), p.Bipolar())
+	fmt.Printf("%v %d %v\n", p, p.Binary(), p.Bipolar())
 	// Output: #.# [1 0 1] [1 -1 1]
 }

@@ -12,6 +12,10 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
 )
 
+// recallStream keeps recall's random numbers apart from those that package
+// noise draws from the same seed.
+const recallStream = 0x726563616c6c
+
 // A run is one recall in progress. Its methods are the update schedules, which
 // every rule shares.
 type run struct {
@@ -48,7 +52,7 @@ func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run
 		next:      make(vector, n.refs.stride),
 		blocks:    count[int](blocks),
 		proposals: make([]proposal, blocks),
-		source:    rand.NewPCG(opts.Seed, 0),
+		source:    rand.NewPCG(opts.Seed, recallStream),
 	}
 	for i, word := range r.unknown {
 		r.ink[i] &^= word
@@ -237,7 +241,7 @@ func (r *run) shuffle() func(b int, wantsInk func(i int) bool) {
 		if order == nil { // most sweeps of a large image never get here
 			order = count[uint16](min(r.neurons, blockNeurons))
 			if r.opts.Update == Async {
-				permute(order, rand.NewPCG(seed, 1))
+				permute(order, rand.NewPCG(seed, recallStream))
 			}
 		}
 		for _, offset := range order {
