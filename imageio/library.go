@@ -5,32 +5,16 @@ package imageio
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"image"
 	"image/draw"
 	"image/gif"
 	"io"
 
-	"github.com/sergeymakinen/go-bmp"
 	"golang.org/x/image/webp"
 
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
 )
-
-func readBMP(src *raster.Source) ([]raster.Page, error) {
-	config, err := bmp.DecodeConfig(src.From(0))
-	if _, ok := errors.AsType[bmp.UnsupportedError](err); ok {
-		return nil, raster.Unsupported("this kind of BMP")
-	} else if err != nil {
-		return nil, err
-	}
-	page := raster.Library(image.Pt(config.Width, config.Height), 4, func() (image.Image, error) { return bmp.Decode(src.From(0)) })
-	if density, err := src.Bytes(38, 8); err == nil {
-		page.Resolution = raster.Density(binary.LittleEndian.Uint32(density), binary.LittleEndian.Uint32(density[4:]), raster.Metre)
-	}
-	return []raster.Page{page}, nil
-}
 
 // readGIF takes the first frame, which may cover only part of the picture.
 func readGIF(src *raster.Source) ([]raster.Page, error) {

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/imageio/internal/bmp"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/jpeg"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/netpbm"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/png"
@@ -121,7 +122,7 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 	}
 	defer r.explain(&err)
 	read := [...]func(*raster.Source) ([]raster.Page, error){
-		PNG: png.Read, JPEG: jpeg.Read, TIFF: tiff.Read, BMP: readBMP, GIF: readGIF, WebP: readWebP, PBM: netpbm.Read,
+		PNG: png.Read, JPEG: jpeg.Read, TIFF: tiff.Read, BMP: bmp.Read, GIF: readGIF, WebP: readWebP, PBM: netpbm.Read,
 	}[r.format]
 	if r.pages, err = read(src); err != nil {
 		return err
@@ -231,7 +232,7 @@ func onlyPage(r *Reader, err error) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	defer r.Close() //nolint:errcheck // The file was only read.
+	defer r.Close()
 	if r.Len() > 1 {
 		return Page{}, fmt.Errorf("it has %d pages, where one is needed; split it with `magick FILE page-%%d.png`", r.Len())
 	}

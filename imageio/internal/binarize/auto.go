@@ -11,8 +11,8 @@ import (
 // Levels and shares that TestAuto's pages pin from both sides.
 const (
 	faintestMark = 14 // levels below the paper, however smooth it is
+	roughestDip  = 96 // levels below the paper that count, however rough it is
 	darkestPaper = 80 // an even page darker than this is all ink
-	coarsestRMS  = 12 // rougher grain than this is taken for content
 )
 
 // Auto finds how bright the paper is under each part of the page, and cuts
@@ -57,9 +57,9 @@ func twoLevels(g *image.Gray) (dark, light uint8, ok bool) {
 // grain estimates the standard deviation of the paper's noise, in sixteenths of
 // a level, from the median difference between nearby pixels.
 func grain(g *image.Gray) int {
-	const apart = 3 // scanners and JPEG make adjacent pixels alike
+	const apart = 5 // scanners and JPEG make adjacent pixels alike
 	var counts [256]int
-	total := 0
+	total, clipped := 0, 0
 	for y := 0; y < g.Rect.Dy(); y += 1 + g.Rect.Dy()/64 {
 		row := raster.Row(g, y)
 		for x := apart; x < len(row); x++ {
@@ -67,17 +67,25 @@ func grain(g *image.Gray) int {
 			if a, b := row[x], row[x-apart]; a&b != 255 {
 				counts[max(a, b)-min(a, b)]++
 				total++
+			} else {
+				clipped++
 			}
 		}
 	}
+	// Anything rougher is content. An icon, or a drawing on pure white, may show
+	// little else, so it gets less benefit of the doubt.
+	roughest := 24
+	if total < 4096 || 8*clipped > total {
+		roughest = 8
+	}
 	left := total / 2
-	for difference, count := range counts[:coarsestRMS] {
+	for difference, count := range counts[:roughest] {
 		if left < count {
 			return max(16*difference-8+16*left/count, 0)
 		}
 		left -= count
 	}
-	return 0 // all edges, as in a drawing on pure white: no grain was seen
+	return 0
 }
 
 // A survey is what is known of a page as a whole.
@@ -94,14 +102,16 @@ func (s *survey) noise(deviations int) int { return deviations * s.grain / 16 }
 // faintest returns how far below its paper a mark must reach to count. Marks
 // far fainter than the page's ink are stains, or show through from the back.
 func (s *survey) faintest(paper int) int {
-	return max(faintestMark, s.noise(7), paper*min(max(s.contrast/3, 10), 20)/100)
+	return max(faintestMark, min(s.noise(7), roughestDip), paper*min(max(s.contrast/3, 10), 20)/100)
 }
 
 // marked reports whether t holds dark marks on a mostly light ground, which
 // neither a gradient nor grain does.
 func (s *survey) marked(t tile) bool {
 	depth := int(t.brightest - t.darkest)
-	return depth >= s.faintest(int(t.brightest))+s.noise(2) && 5*int(t.brightest-t.mean) < 2*depth
+	abrupt := 3*depth > 2*int(t.brightestNear-t.darkestNear)
+	sparse := 5*int(t.brightest-t.mean) < 2*depth
+	return abrupt && sparse && depth >= s.faintest(int(t.brightest))+s.noise(2)
 }
 
 // inkContrast returns the contrast that the stronger marks reach.
@@ -110,7 +120,7 @@ func (s *survey) inkContrast() int {
 	total := 0
 	for _, t := range s.tiles {
 		if s.marked(t) {
-			counts[100*(int(t.brightest-t.darkest)-s.noise(4))/int(t.brightest)]++
+			counts[100*max(int(t.brightest-t.darkest)-s.noise(4), 0)/int(t.brightest)]++
 			total++
 		}
 	}
@@ -175,17 +185,19 @@ func (s *survey) spread(paper []uint8, known []int32) {
 func (s *survey) levels(paper []uint8) []uint8 {
 	levels, anyMark := make([]uint8, len(paper)), false
 	for i, t := range s.tiles {
-		// The brightest pixel of a tile overstates its paper by the grain, and
-		// on a slope. The darkest neighbour makes up for the slope.
-		light := 255
+		// A tile's brightest pixel overstates its paper by the grain. On a slope
+		// or a shadow's edge, part of the tile is as dim as its neighbours.
+		light, dim := int(paper[i])-s.noise(2), 255
 		for j := range s.near(i) {
-			light = min(light, int(paper[j]))
+			dim = min(dim, int(paper[j])-s.noise(2))
 		}
-		light -= s.noise(2)
-		if depth := light - int(t.darkestNear); depth >= s.faintest(light) {
-			// A little above the midpoint, since blur pales thin strokes.
-			levels[i], anyMark = uint8(light-max((depth-s.noise(2))*9/20, s.noise(3))), true
+		ink := int(t.darkestNear)
+		if dim-ink < s.faintest(dim) {
+			continue
 		}
+		// A little above the midpoint, since blur pales thin strokes.
+		drop := min(max((light-ink-s.noise(2))*9/20, s.noise(3)), (light-ink)*2/3)
+		levels[i], anyMark = uint8(min(light-drop, dim-min(drop, s.faintest(dim))+1)), true
 	}
 	if !anyMark && s.white < darkestPaper {
 		return bytes.Repeat([]byte{255}, len(levels))

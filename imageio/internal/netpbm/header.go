@@ -3,6 +3,7 @@
 package netpbm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -101,7 +102,7 @@ func (s *scanner) magic() byte {
 func Sniff(head []byte) bool {
 	s := scan(raster.InMemory(head), 0)
 	kind := s.magic()
-	if kind == 0 {
+	if kind == 0 || kind == '7' && !bytes.Contains(head, []byte("WIDTH")) {
 		return false
 	}
 	_, err := s.header(kind)

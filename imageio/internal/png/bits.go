@@ -91,12 +91,6 @@ func (s *scratch) readRows(p *hopfield.Pattern, r io.Reader) error {
 		copy(buffer, buffer[count*stride:][:stride])
 	}
 	p.ClearPadding()
-	// Reading on to the end verifies the stream's checksum.
-	if _, err := io.ReadFull(r, buffer[:1]); err == nil {
-		return errors.New("it has more rows than its header says")
-	} else if !errors.Is(err, io.EOF) {
-		return err
-	}
 	return nil
 }
 

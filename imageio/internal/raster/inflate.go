@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"errors"
 	"io"
 	"sync"
 
@@ -21,5 +22,12 @@ func Inflate(r io.Reader, read func(io.Reader) error) (err error) {
 		return err
 	}
 	defer inflaters.Put(inflater)
-	return read(inflater)
+	if err := read(inflater); err != nil {
+		return err
+	}
+	// Reading past the end verifies the checksum. Spare data does no harm.
+	if _, err := inflater.Read(make([]byte, 1)); errors.Is(err, zlib.ErrChecksum) {
+		return err
+	}
+	return nil
 }

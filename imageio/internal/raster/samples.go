@@ -5,16 +5,17 @@ import "encoding/binary"
 // A Model says what a pixel's colour samples mean.
 type Model int
 
-// The models. Indexed covers palettes and grey of up to eight bits.
+// The models.
 const (
 	Grey Model = iota
 	Indexed
 	RGB
+	BGR
 	CMYK
 )
 
 // Colours returns the number of colour samples in a pixel.
-func (m Model) Colours() int { return [...]int{Grey: 1, Indexed: 1, RGB: 3, CMYK: 4}[m] }
+func (m Model) Colours() int { return [...]int{Grey: 1, Indexed: 1, RGB: 3, BGR: 3, CMYK: 4}[m] }
 
 // Alpha says what the sample after the colour samples means.
 type Alpha int
@@ -56,13 +57,19 @@ func (l Layout) ToGrey(dst, src []byte) {
 			dst[x] = src[x*step]
 		}
 	case l.Model == Indexed:
+		levels := l.Levels
 		for x := range dst {
-			dst[x] = l.Levels[src[x*step]]
+			dst[x] = levels[src[x*step]]
 		}
 	case l.Model == RGB:
 		for x := range dst {
 			p := src[x*step : x*step+3 : x*step+3]
 			dst[x] = Luma(p[0], p[1], p[2])
+		}
+	case l.Model == BGR:
+		for x := range dst {
+			p := src[x*step : x*step+3 : x*step+3]
+			dst[x] = Luma(p[2], p[1], p[0])
 		}
 	case l.Model == CMYK:
 		for x := range dst {

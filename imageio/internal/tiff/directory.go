@@ -40,6 +40,7 @@ const (
 	tagSubDirectories  tag = 330
 	tagExtraSamples    tag = 338
 	tagSampleFormat    tag = 339
+	tagSubsampling     tag = 530
 	tagXMP             tag = 700
 	tagDNGVersion      tag = 50706
 	tagCanonRaw        tag = 50648

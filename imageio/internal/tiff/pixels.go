@@ -19,6 +19,8 @@ const (
 	rgb         = 2
 	palette     = 3
 	separated   = 5
+	yCbCr       = 6
+	lab         = 8
 )
 
 const maxSamples = 8
@@ -39,17 +41,21 @@ func (d *directory) samples() (*samples, error) {
 	case err != nil:
 		return nil, err
 	case s.Samples > maxSamples || s.depth < 1 || s.depth > 16 || len(slices.Compact(depths)) > 1:
-		return nil, raster.Unsupported("TIFF with %d samples of %d bits", s.Samples, s.depth)
+		return nil, raster.Unsupported("TIFF with %d-bit samples, %d to a pixel", s.depth, s.Samples)
 	case d.value(tagSampleFormat, 1) != 1 && s.depth > 1:
 		return nil, raster.Unsupported("TIFF with signed or floating-point samples")
 	}
 	if err := d.readModel(s); err != nil {
 		return nil, err
 	}
-	if s.Samples < s.Model.Colours() {
+	colours := s.Model.Colours()
+	if s.Model == raster.Grey && d.value(tagPhotometric, 0) != blackIsZero {
+		colours = s.Samples // lightness, then chroma that is not needed
+	}
+	if s.Samples < max(colours, 1) {
 		return nil, errors.New("it has too few samples for its colour model")
 	}
-	if extra := d.value(tagExtraSamples, 2); s.Samples > s.Model.Colours() && extra != 0 {
+	if extra := d.value(tagExtraSamples, 2); s.Samples > colours && extra != 0 {
 		s.Alpha = raster.Straight
 		if extra == 1 {
 			s.Alpha = raster.Premultiplied
@@ -69,7 +75,7 @@ func (d *directory) samples() (*samples, error) {
 
 func (d *directory) readModel(s *samples) error {
 	switch photometric := d.value(tagPhotometric, whiteIsZero); {
-	case photometric == blackIsZero:
+	case photometric == blackIsZero || photometric == lab || photometric == yCbCr && d.value(tagSubsampling, 2) == 1:
 		s.Model = raster.Grey
 	case photometric == whiteIsZero:
 		s.Model, s.Levels = raster.Indexed, new([256]uint8)
@@ -244,8 +250,12 @@ func (b *blocks) expandPlanes(i, n int, opened []io.Reader, read func([]io.Reade
 func (f *file) eightBits(spare, row []byte, s *samples, perPixel int) []byte {
 	switch s.depth {
 	case 8:
-		for i := perPixel; s.differenced && i < len(row); i++ {
-			row[i] += row[i-perPixel]
+		for channel := 0; s.differenced && channel < perPixel; channel++ {
+			var sum byte
+			for i := channel; i < len(row); i += perPixel {
+				sum += row[i]
+				row[i] = sum
+			}
 		}
 		return row
 	case 16:

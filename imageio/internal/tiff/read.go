@@ -1,10 +1,10 @@
 package tiff
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"io"
 
 	jpegtiff "github.com/hhrutter/tiff"
@@ -26,7 +26,9 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	var pages, thumbnails []raster.Page
+	var pages []raster.Page
+	var reduced []bool
+	var largest int64
 	for seen := map[int64]bool{}; offset != 0 && !seen[offset]; {
 		if len(seen) == maxPages {
 			return nil, fmt.Errorf("%w: it has over %d pages; split it with `tiffsplit`", raster.ErrTooLarge, maxPages)
@@ -41,21 +43,23 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		if d.entry(tagDNGVersion) != nil || d.entry(tagCanonRaw) != nil || kind&reducedCopy != 0 && d.entry(tagSubDirectories) != nil {
 			return nil, fmt.Errorf("%w: a camera's raw file; develop it with `dcraw -T FILE`", raster.ErrUnsupported)
 		}
-		switch page := d.page(); {
-		case kind&transparencyMask != 0:
-		case kind&reducedCopy != 0:
-			thumbnails = append(thumbnails, page)
-		default:
-			pages = append(pages, page)
+		if kind&transparencyMask == 0 {
+			page := d.page()
+			pages, reduced = append(pages, page), append(reduced, kind&reducedCopy != 0)
+			largest = max(largest, raster.Area(page.Size))
 		}
-	}
-	if pages == nil {
-		pages = thumbnails // they are all that there is
 	}
 	if pages == nil {
 		return nil, errors.New("it has no pages")
 	}
-	return pages, nil
+	kept := pages[:0]
+	for i, page := range pages {
+		// The flag alone is not trusted with a page.
+		if !reduced[i] || raster.Area(page.Size) >= largest/2 {
+			kept = append(kept, page)
+		}
+	}
+	return kept, nil
 }
 
 func (d *directory) page() raster.Page {
@@ -85,9 +89,10 @@ func (d *directory) decodeJPEG() (image.Image, error) {
 		return nil, raster.Unsupported("BigTIFF with JPEG compression")
 	}
 	img, err := jpegtiff.DecodeAt(io.NewSectionReader(d.src, 0, d.src.Size()), d.offset)
-	if feature, ok := errors.AsType[jpegtiff.UnsupportedError](err); ok || err != nil && d.value(tagCompression, 0) == oldJPEG {
-		return nil, fmt.Errorf("%w: this kind of JPEG in TIFF (%s); convert it with `tiffcp -c zip FILE out.tif`",
-			raster.ErrUnsupported, cmp.Or(string(feature), "the obsolete form"))
+	_, byTIFF := errors.AsType[jpegtiff.UnsupportedError](err)
+	_, byJPEG := errors.AsType[jpeg.UnsupportedError](err)
+	if byTIFF || byJPEG || err != nil && d.value(tagCompression, 0) == oldJPEG {
+		return nil, raster.Unsupported("this kind of JPEG in TIFF (%v)", err)
 	}
 	return img, err
 }

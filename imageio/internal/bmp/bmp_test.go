@@ -1,0 +1,58 @@
+package bmp
+
+import (
+	"bytes"
+	"image"
+	"image/color/palette"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/jsummers/gobmp"
+
+	"github.com/hopdenoise/hopdenoise/imageio/internal/pagetest"
+	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
+)
+
+// files returns a picture at 1, 4, 8 and 24 bits, and the last of them top down.
+func files(tb testing.TB) (all [][]byte) {
+	bounds, random := image.Rect(0, 0, 13, 3), rand.New(rand.NewPCG(1, 1))
+	var pictures []image.Image
+	for _, colours := range []int{2, 16, 200} {
+		picture := image.NewPaletted(bounds, palette.Plan9[:colours])
+		for i := range picture.Pix {
+			picture.Pix[i] = uint8(random.IntN(colours))
+		}
+		pictures = append(pictures, picture)
+	}
+	colour := image.NewRGBA(bounds)
+	for i := range colour.Pix {
+		colour.Pix[i] = uint8(random.Uint32() | uint32(i%4/3*255))
+	}
+	var options gobmp.EncoderOptions
+	options.SetDensity(11811, 3858)
+	for _, picture := range append(pictures, colour) {
+		var file bytes.Buffer
+		if err := gobmp.EncodeWithOptions(&file, picture, &options); err != nil {
+			tb.Fatal(err)
+		}
+		all = append(all, file.Bytes())
+	}
+	topDown := bytes.Clone(all[len(all)-1])
+	copy(topDown[atHeight:], "\xfd\xff\xff\xff")
+	return append(all, topDown)
+}
+
+func TestReadAgreesWithLibrary(t *testing.T) {
+	for i, file := range files(t) {
+		want, err := gobmp.Decode(bytes.NewReader(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		page, got := pagetest.Decode(t, Read, file)
+		if !bytes.Equal(got.Pix, raster.ToGrey(want).Pix) || page.Resolution != (raster.Resolution{X: 300, Y: 98}) {
+			t.Errorf("file %d: got %v at %v, want %v at 300x98", i, got.Pix, page.Resolution, raster.ToGrey(want).Pix)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) { pagetest.Fuzz(f, Read, files(f)...) }
