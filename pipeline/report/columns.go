@@ -43,7 +43,7 @@ func columns() []column {
 	return []column{
 		text("name", "Image", func(r *Row) string { return r.Name }),
 		text("status", "", func(r *Row) string {
-			if r.Doubt != "" {
+			if r.doubtful() {
 				return "doubtful"
 			}
 			return "done"

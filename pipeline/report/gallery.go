@@ -17,9 +17,11 @@ import (
 const (
 	// galleryBytes keeps the page small enough to mail and quick to open.
 	galleryBytes = 16 << 20
-	// maxPictureSide admits A4 at 600 dpi. Of a larger image, the part that
-	// changed most is kept.
+	// maxPictureSide admits A4 at 600 dpi. Of a larger image, the part around
+	// the focus is kept.
 	maxPictureSide = 7168
+	// focusSide is about the height of the slider.
+	focusSide = 512
 )
 
 // A Gallery holds the pictures for the before/after slider of the HTML page. It
@@ -41,7 +43,10 @@ type rank struct {
 }
 
 func (r *Row) rank() rank {
-	k := rank{doubts: int64(min(len(r.Doubt), 1)), key: r.key()}
+	k := rank{key: r.key()}
+	if r.doubtful() {
+		k.doubts = 1
+	}
 	if r.After != nil {
 		k.pixels = r.After.Errors()
 	} else if r.Change != nil {
@@ -70,6 +75,8 @@ type picture struct {
 	Layers []string `json:"layers"`
 	// Bits is a zlib stream of the patterns' words, little-endian.
 	Bits []byte `json:"bits"`
+	// Focus is the middle of where most changed, within the picture.
+	Focus image.Point `json:"focus"`
 	// Cropped is set if this is only a part of the image.
 	Cropped bool `json:"cropped,omitempty"`
 }
@@ -119,13 +126,20 @@ func (g *Gallery) pictures() map[rowKey]*picture {
 var compressors sync.Pool // of *zlib.Writer
 
 func newPicture(clean, noisy, restored *hopfield.Pattern) *picture {
-	area := restored.Bounds()
-	if max(area.Dx(), area.Dy()) > maxPictureSide {
-		spots := hotspot.New(area.Size())
+	size, focus := restored.Size(), restored.Size().Div(2)
+	if max(size.X, size.Y) > focusSide {
+		spots := hotspot.New(size)
 		spots.Add(cmp.Or(clean, noisy, restored), restored)
-		area = spots.Take(image.Pt(maxPictureSide, maxPictureSide))
+		spot := spots.Take(image.Pt(focusSide, focusSide))
+		focus = spot.Min.Add(spot.Max).Div(2)
 	}
-	p := &picture{Left: area.Min.X, Top: area.Min.Y, Width: area.Dx(), Height: area.Dy(), Cropped: area != restored.Bounds()}
+	start := func(middle, whole int) int { return max(0, min(middle-maxPictureSide/2, whole-maxPictureSide)) }
+	corner := image.Pt(start(focus.X, size.X), start(focus.Y, size.Y))
+	area := image.Rect(0, 0, maxPictureSide, maxPictureSide).Add(corner).Intersect(restored.Bounds())
+	p := &picture{
+		Left: corner.X, Top: corner.Y, Width: area.Dx(), Height: area.Dy(),
+		Focus: focus.Sub(corner), Cropped: area.Size() != size,
+	}
 
 	var packed bytes.Buffer
 	compressor, ok := compressors.Get().(*zlib.Writer)

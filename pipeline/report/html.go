@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 )
 
 var (
@@ -45,11 +44,11 @@ type drawnChart struct {
 }
 
 // pageData is what the page's script reads. Rows hold a value for each column,
-// and Pictures is keyed by the index of a row.
+// and Pictures belong to the first rows.
 type pageData struct {
-	Columns  []column         `json:"columns"`
-	Rows     [][]any          `json:"rows"`
-	Pictures map[int]*picture `json:"pictures"`
+	Columns  []column   `json:"columns"`
+	Rows     [][]any    `json:"rows"`
+	Pictures []*picture `json:"pictures"`
 }
 
 // WriteHTML writes a page that needs no other file and no network. Its slider
@@ -87,61 +86,80 @@ func (r *Report) WriteHTML(w io.Writer, gallery *Gallery) error {
 }
 
 func headlines(t Total) []headline {
-	var list []headline
-	for _, m := range measures()[:headlineMeasures] {
-		switch {
-		case t.Median != nil:
-			list = append(list, headline{m.name, m.of(t.After), "3×3 median: " + m.of(t.Median)})
-		case t.After != nil && !strings.HasPrefix(m.name, "errors"):
-			list = append(list, headline{Name: m.name, Value: m.of(t.After)})
-		}
+	removed, exact := measures()[0], measures()[1]
+	switch {
+	case t.Median != nil:
+		beside := func(m measure) headline { return headline{m.name, m.of(t.After), "3×3 median: " + m.of(t.Median)} }
+		return []headline{beside(removed), beside(exact)}
+	case t.After != nil:
+		return []headline{{Name: exact.name, Value: exact.of(t.After)}}
+	case t.Change != nil:
+		return []headline{{Name: "pixels changed", Value: t.shareChanged()}}
 	}
-	return list
+	return nil
 }
 
 // detailedSweep adds the measures that the summary of a sweep has no room for.
 func detailedSweep(totals []Total) table {
-	details := sweepTable(totals, len(measures()), false)
-	for i, line := range details.Lines {
-		extra := []string{"steps", "time, ms", "recall ended"}
-		if i > 0 {
-			t := totals[i-1]
-			extra = []string{t.meanSteps(), t.meanMilliseconds(), t.endings()}
-		}
-		details.Lines[i] = slices.Concat(line[:details.Names], line[details.Names+sweepMeasures:], extra)
+	header, rest := []string{}, measures()[sweepMeasures:]
+	for _, m := range rest {
+		header = append(header, m.name)
 	}
-	return details
+	return sweepTable(totals, append(header, "steps", "time, ms", "recall ended"), func(t Total) (line []string) {
+		for _, m := range rest {
+			line = append(line, m.of(t.After))
+		}
+		return append(line, t.meanSteps(), t.meanMilliseconds(), t.endings())
+	})
 }
 
-// newPageData puts first the rows that most need looking at, and leaves out the
-// columns that say nothing.
-func newPageData(rows []*Row, pictures map[rowKey]*picture) pageData {
-	rows = slices.Clone(rows)
-	slices.SortStableFunc(rows, func(a, b *Row) int { return a.rank().compare(b.rank()) })
-	data := pageData{Columns: []column{}, Rows: make([][]any, len(rows)), Pictures: map[int]*picture{}}
+// pageColumns leaves out the columns that say nothing about these rows.
+func pageColumns(rows []*Row) []column {
+	shown := []column{}
 	for _, c := range columns() {
-		ofCondition := slices.Contains([]string{"rule", "update", "stored", "noise"}, c.Key)
 		tells := func(r *Row) bool {
-			if ofCondition {
-				return c.value(r) != c.value(rows[0])
+			switch value := c.value(r); c.Key {
+			case "rule", "update", "stored", "noise":
+				return value != c.value(rows[0])
+			case "recalled":
+				return value != nil && r.Recalled != r.Name
+			case "ink_removed", "ink_added", "noise_ink_added", "noise_ink_lost", "noise_specks":
+				return value != nil && r.After == nil
+			default:
+				return value != nil
 			}
-			return c.value(r) != nil
 		}
 		if c.Label != "" && slices.ContainsFunc(rows, tells) {
-			data.Columns = append(data.Columns, c)
+			shown = append(shown, c)
 		}
 	}
 	// Doubts are sentences, so they go after the figures.
-	if i := slices.IndexFunc(data.Columns, func(c column) bool { return c.Key == "reason" }); i >= 0 {
-		data.Columns = slices.Concat(data.Columns[:i], data.Columns[i+1:], data.Columns[i:i+1])
+	if i := slices.IndexFunc(shown, func(c column) bool { return c.Key == "reason" }); i >= 0 {
+		shown = slices.Concat(shown[:i], shown[i+1:], shown[i:i+1])
 	}
+	return shown
+}
+
+// newPageData puts the rows with pictures first, and otherwise those that most
+// need looking at.
+func newPageData(rows []*Row, pictures map[rowKey]*picture) pageData {
+	var pictured, others []*Row
+	for _, row := range slices.SortedStableFunc(slices.Values(rows), func(a, b *Row) int { return a.rank().compare(b.rank()) }) {
+		if pictures[row.key()] != nil {
+			pictured = append(pictured, row)
+		} else {
+			others = append(others, row)
+		}
+	}
+	rows = append(pictured, others...)
+	data := pageData{Columns: pageColumns(rows), Rows: make([][]any, len(rows)), Pictures: make([]*picture, len(pictured))}
 	for i, row := range rows {
 		data.Rows[i] = make([]any, len(data.Columns))
 		for j, c := range data.Columns {
 			data.Rows[i][j] = compact(c.value(row))
 		}
-		if p := pictures[row.key()]; p != nil {
-			data.Pictures[i] = p
+		if i < len(pictured) {
+			data.Pictures[i] = pictures[row.key()]
 		}
 	}
 	return data

@@ -3,10 +3,12 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -119,7 +121,7 @@ func (r *Report) validate() error {
 		return errors.New("no command")
 	case r.Rows == nil:
 		return errors.New("no list of rows")
-	case r.Shards.Count < 0, r.Shards.Count > 0 && len(held) == 0, !slices.IsSorted(held),
+	case r.Shards.Count < 0, r.Shards.Count > MaxShards, r.Shards.Count > 0 && len(held) == 0, !slices.IsSorted(held),
 		len(held) > 0 && (held[0] < 0 || held[len(held)-1] >= r.Shards.Count):
 		return fmt.Errorf("shards %v of %d", held, r.Shards.Count)
 	}
@@ -145,6 +147,11 @@ func (r *Row) consistent() bool {
 	if c := r.Change; c != nil && (!within(c.InkRemoved, r.pixels()) || !within(c.InkAdded, r.pixels()-c.InkRemoved)) {
 		return false
 	}
-	scored := r.After != nil || r.Before == nil && r.Median == nil
-	return scored && r.Width > 0 && r.Height > 0 && r.Steps >= 0
+	const maxEnergy, maxSide = 1e30, 1 << 30
+	noise := cmp.Or(r.MeasuredNoise, &Noise{})
+	rates := []float64{r.Noise, noise.InkAdded, noise.InkLost, noise.Specks}
+	return (r.After != nil || r.Before == nil && r.Median == nil) &&
+		min(r.Width, r.Height) > 0 && max(r.Width, r.Height) < maxSide && min(r.Steps, r.Stored) >= 0 &&
+		slices.Min(rates) >= 0 && slices.Max(rates) <= 1 &&
+		!slices.ContainsFunc(r.Energy, func(e float64) bool { return math.Abs(e) > maxEnergy })
 }

@@ -75,6 +75,9 @@ type Settings struct {
 	Seed *uint64 `json:"seed,omitempty,string"`
 }
 
+// MaxShards is the most shards that a job may have.
+const MaxShards = 1_000_000
+
 // Shards says which parts of a split job a report covers. The zero value is a
 // job that was not split.
 type Shards struct {

@@ -7,10 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
-	"github.com/hopdenoise/hopdenoise/pipeline/score"
 )
 
 // A summary is what the terminal and the top of the page both say.
@@ -23,13 +21,6 @@ type summary struct {
 	Failed   []Problem
 	Unpaired []Problem
 	Doubtful []Problem
-}
-
-// A table has a header as its first line. Its first Names columns are names,
-// and the rest figures.
-type table struct {
-	Lines [][]string
-	Names int
 }
 
 // WriteSummary writes the totals for a terminal. It leads with errors removed
@@ -63,29 +54,6 @@ func problemList(title string, problems []Problem, most int) string {
 	return strings.Join(lines, "\n")
 }
 
-func (t table) String() string {
-	if len(t.Lines) == 0 {
-		return ""
-	}
-	widths := make([]int, len(t.Lines[0]))
-	for _, line := range t.Lines {
-		for i, text := range line {
-			widths[i] = max(widths[i], utf8.RuneCountInString(text))
-		}
-	}
-	var lines []string
-	for _, line := range t.Lines {
-		cells := make([]string, len(line))
-		for i, text := range line {
-			if cells[i] = fmt.Sprintf("%*s", widths[i], text); i < t.Names {
-				cells[i] = fmt.Sprintf("%-*s", widths[i], text)
-			}
-		}
-		lines = append(lines, strings.TrimRight(strings.Join(cells, "  "), " "))
-	}
-	return strings.Join(lines, "\n")
-}
-
 func (r *Report) summarize(totals []Total) summary {
 	s := summary{Warnings: r.warnings(), Failed: listed(r.Failed), Unpaired: listed(r.Unpaired)}
 	type page struct {
@@ -97,7 +65,7 @@ func (r *Report) summarize(totals []Total) summary {
 	for _, row := range r.sortedRows() {
 		p := page{row.Name, row.Page}
 		pages[p] = true
-		if row.Doubt != "" && !doubts[p] {
+		if row.doubtful() && !doubts[p] {
 			doubts[p] = true
 			s.Doubtful = append(s.Doubtful, Problem{row.Label(), row.Doubt})
 		}
@@ -121,7 +89,7 @@ func (r *Report) summarize(totals []Total) summary {
 	}
 	switch {
 	case len(totals) > 1:
-		s.Table = sweepTable(totals, sweepMeasures, true)
+		s.Table = sweepSummary(totals)
 	case len(totals) == 1:
 		s.Table = detailTable(totals[0])
 		s.Remarks = append(s.Remarks, totals[0].remarks(noises)...)
@@ -176,8 +144,7 @@ func (t Total) remarks(noises []float64) []string {
 			figure.Counted(t.Before.Rows, "image")))
 	}
 	if t.After == nil && t.Change != nil {
-		share := float64(t.Change.Total()) / float64(max(t.Pixels, 1))
-		remarks = append(remarks, fmt.Sprintf("Changed %s of the pixels: %s.", figure.Percent(share), t.Change))
+		remarks = append(remarks, fmt.Sprintf("Changed %s of the pixels: %s.", t.shareChanged(), t.Change))
 	}
 	if len(noises) > 0 {
 		low, high := figure.Percent(slices.Min(noises)), figure.Percent(slices.Max(noises))
@@ -206,132 +173,10 @@ func (t Total) endings() string {
 	return strings.Join(names, ", ")
 }
 
+func (t Total) shareChanged() string {
+	return figure.Percent(float64(t.Change.Total()) / float64(t.Pixels))
+}
+
 func (t Total) meanSteps() string { return decimal(float64(t.Steps)/float64(t.Rows), 1) }
 
 func (t Total) meanMilliseconds() string { return decimal(1000*t.Seconds/float64(t.Rows), 2) }
-
-// A measure is one line of the summary of a condition.
-type measure struct {
-	name  string
-	spell func(*Outcome) string
-}
-
-// of returns the measure of an outcome that may be absent.
-func (m measure) of(o *Outcome) string {
-	if o == nil {
-		return figure.None
-	}
-	return m.spell(o)
-}
-
-// The first two measures are the headline, and a sweep's table has one more.
-const headlineMeasures, sweepMeasures = 2, 3
-
-func measures() []measure {
-	share := func(get func(score.Score) float64) func(*Outcome) string {
-		return func(o *Outcome) string { return figure.Percent(get(o.Score)) }
-	}
-	return []measure{
-		{"errors removed", func(o *Outcome) string {
-			if o.ErrorsRemoved == nil {
-				return figure.None
-			}
-			return o.ErrorsRemoved.String()
-		}},
-		{"exact recoveries", func(o *Outcome) string {
-			if o.ExactShare.Interval != nil {
-				return o.ExactShare.String()
-			}
-			return figure.Count(o.Exact) + " of " + figure.Count(o.Rows)
-		}},
-		{"pixel accuracy", func(o *Outcome) string { return o.Accuracy.String() }},
-		{"error rate", share(score.Score.ErrorRate)},
-		{"wrong pixels", func(o *Outcome) string { return figure.Count(o.Score.Errors()) }},
-		{"ink precision", share(score.Score.Precision)},
-		{"ink recall", share(score.Score.Recall)},
-		{"F-measure", share(score.Score.FMeasure)},
-		{"PSNR, dB", func(o *Outcome) string { return decimal(o.Score.PSNR(), 2) }},
-		{"DRD", func(o *Outcome) string { return decimal(o.Score.DRD(), 2) }},
-		{"small marks lost", func(o *Outcome) string {
-			return figure.Count(o.Score.MarksLost) + " of " + figure.Count(o.Score.Marks)
-		}},
-	}
-}
-
-// detailTable sets the restored, median-filtered and noisy images side by side.
-func detailTable(t Total) table {
-	if t.After == nil {
-		return table{}
-	}
-	header, outcomes, shown := []string{"", "restored", "3×3 median", "noisy"}, []*Outcome{t.After, t.Median, t.Before}, measures()
-	if t.Before == nil {
-		header, outcomes, shown = header[:2], outcomes[:1], shown[1:]
-	}
-	lines := [][]string{header}
-	for _, m := range shown {
-		line := []string{m.name}
-		for _, o := range outcomes {
-			line = append(line, m.of(o))
-		}
-		lines = append(lines, line)
-	}
-	return table{lines, 1}
-}
-
-// sweepTable has a line for each condition, with the first so many measures,
-// and beside them the median's headline if asked.
-func sweepTable(totals []Total, count int, withMedian bool) table {
-	swept := sweptParts(totals)
-	var header []string
-	for _, part := range swept {
-		header = append(header, [...]string{"rule", "update", "stored", "noise"}[part])
-	}
-	all := measures()
-	for _, m := range all[:count] {
-		header = append(header, m.name)
-	}
-	if withMedian {
-		header = append(header, "median: removed", "median: exact")
-	}
-	lines := [][]string{header}
-	for _, t := range totals {
-		var line []string
-		for _, part := range swept {
-			name, _, _ := strings.Cut(t.parts()[part], " ")
-			line = append(line, name)
-		}
-		for _, m := range all[:count] {
-			line = append(line, m.of(t.After))
-		}
-		if withMedian {
-			for _, m := range all[:headlineMeasures] {
-				line = append(line, m.of(t.Median))
-			}
-		}
-		lines = append(lines, line)
-	}
-	return table{lines, len(swept)}
-}
-
-// sweptParts returns the indexes of the conditions' parts that vary.
-func sweptParts(totals []Total) []int {
-	var swept []int
-	for i, part := range totals[0].parts() {
-		if slices.ContainsFunc(totals, func(t Total) bool { return t.parts()[i] != part }) {
-			swept = append(swept, i)
-		}
-	}
-	return swept
-}
-
-// sharedParts describes what the conditions have in common.
-func sharedParts(totals []Total) []string {
-	if len(totals) == 1 {
-		return nonEmpty([]string{totals[0].Condition.String()})
-	}
-	parts := totals[0].parts()
-	for _, i := range sweptParts(totals) {
-		parts[i] = ""
-	}
-	return nonEmpty(parts)
-}

@@ -26,7 +26,7 @@ func (c chart) svg() ([]byte, error) {
 	p, legend := plot.New(), plot.NewLegend()
 	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans, true, true, 4
 	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 225}, color.Gray{Y: 235}
+	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 205}, color.Gray{Y: 225}
 	p.Add(grid)
 
 	legendWidth, baselines := vg.Length(0), 0
@@ -43,6 +43,9 @@ func (c chart) svg() ([]byte, error) {
 			legend.Add(s.name, keys...)
 			legendWidth = max(legendWidth, legend.TextStyle.Width(s.name)+legend.ThumbnailWidth+2*chartMargin)
 		}
+	}
+	if c.series[0].scatter {
+		p.X.Min = 0 // or chance differences in the noise would fill the chart
 	}
 	c.x.apply(&p.X, sans)
 	c.y.apply(&p.Y, sans)
@@ -126,7 +129,7 @@ func (s series) addTo(p *plot.Plot, look look) ([]plot.Thumbnailer, error) {
 func (a axis) apply(to *plot.Axis, face font.Font) {
 	to.Label.Text, to.Label.Padding = a.label, 6
 	to.Label.TextStyle.Font, to.Tick.Label.Font = face, face
-	to.Tick.Label.Font.Size, to.Tick.Length = 9, 4
+	to.Tick.Label.Font.Size, to.Tick.Length = 9, 3
 	if to.Max-to.Min < 1e-9*max(math.Abs(to.Max), 1) {
 		pad := max(math.Abs(to.Max)/100, 0.001)
 		to.Min, to.Max = to.Min-pad, to.Max+pad
@@ -144,7 +147,7 @@ func (a axis) apply(to *plot.Axis, face font.Font) {
 	const slack = 1e-9 // 0.3/0.1 is not 3
 	var ticks plot.ConstantTicks
 	for i := math.Floor(to.Min/step + slack); i <= math.Ceil(to.Max/step-slack); i++ {
-		value := i*step + 0 // never −0
+		value := i*step + 0 // turns −0 into 0
 		label := strconv.FormatFloat(value, 'f', max(0, -int(math.Floor(math.Log10(step)+slack))), 64)
 		if a.kind == shareAxis {
 			label = figure.Rate(value)

@@ -57,11 +57,14 @@ func (r *Row) Note() string {
 	if r.Ending != "" && (r.After == nil || !r.After.Exact()) {
 		parts = append(parts, r.Ending)
 	}
-	if r.Doubt != "" {
+	if r.doubtful() {
 		parts = append(parts, "doubtful: "+r.Doubt)
 	}
 	return strings.Join(parts, " · ")
 }
+
+// doubtful reports whether there is a doubt that no clean image has settled.
+func (r *Row) doubtful() bool { return r.Doubt != "" && (r.After == nil || !r.After.Exact()) }
 
 // strongest stands for the noise where one figure has to.
 func (n Noise) strongest() float64 { return max(n.InkAdded+n.Specks, n.InkLost) }
@@ -94,11 +97,16 @@ func nonEmpty(texts []string) []string {
 
 // String returns the share as a percentage, with its interval in brackets.
 func (e Estimate) String() string {
+	value := figure.Percent(e.Value)
 	if e.Interval == nil || e.Interval.Low == e.Interval.High {
-		return figure.Percent(e.Value)
+		return value
 	}
-	bound := func(share float64) string { return strings.TrimSuffix(figure.Percent(share), "%") }
-	return fmt.Sprintf("%s [%s, %s]", figure.Percent(e.Value), bound(e.Interval.Low), bound(e.Interval.High))
+	// The bounds have the value's decimals, and are rounded outwards.
+	_, decimals, _ := strings.Cut(strings.TrimSuffix(value, "%"), ".")
+	places := max(len(decimals), 1)
+	unit := math.Pow10(places)
+	low, high := math.Floor(100*unit*e.Interval.Low)/unit, math.Ceil(100*unit*e.Interval.High)/unit
+	return fmt.Sprintf("%s [%s, %s]", value, decimal(low, places), decimal(high, places))
 }
 
 func decimal(value float64, places int) string {

@@ -110,7 +110,7 @@ func addUp(rows []*Row) Total {
 		if r.Ending != "" {
 			t.Endings[r.Ending]++
 		}
-		if r.Doubt != "" {
+		if r.doubtful() {
 			t.Doubtful++
 		}
 	}

@@ -16,6 +16,7 @@ import (
 const (
 	smallCell, mediumCell, largeCell = 112, 176, 384
 
+	tallestCell  = 544 // lets an upright page fill its cell
 	cropHeight   = 160
 	cropCount    = 2
 	cellGap      = 8
@@ -74,8 +75,9 @@ func chooseView(panels []panel) view {
 			return v
 		}
 	}
-	v.shrink = (side + largeCell - 1) / largeCell
-	v.crops = chooseCrops(panels)
+	if v.shrink = max((v.size.X+largeCell-1)/largeCell, (v.size.Y+tallestCell-1)/tallestCell); v.shrink > 1 {
+		v.crops = chooseCrops(panels)
+	}
 	return v
 }
 
@@ -125,8 +127,8 @@ func (o *Options) cardWidth(cell int) int {
 	return max(minCardWidth, columnLeft(o.columnCount(), cell)-cellGap+1)
 }
 
-// drawCard draws a row: its panels, with the name and note beneath them, so
-// that neighbours line up however long their names are.
+// drawCard draws a row. The name and note head a page with its crops. They go
+// beneath small images, so that neighbours line up however long their names are.
 func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	panels := o.panels(row)
 	v := chooseView(panels)
@@ -151,25 +153,33 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	width := o.cardWidth(v.cell)
 	name := paint.Bold.Wrap(row.Name, width)
 	note := paint.Small.Wrap(strings.Join(append(counts, v.String()), " · "), width)
-	y := 1 + max(v.shown(v.size).Y, paint.Small.Height())
+	textHeight := len(name)*paint.Bold.Height() + len(note)*paint.Small.Height() + cellGap/2
+	top := 1
+	if v.crops != nil {
+		top += textHeight
+	}
+	bottom := top + max(v.shown(v.size).Y, paint.Small.Height())
 	cropTops := make([]int, len(v.crops))
 	for i, crop := range v.crops {
-		cropTops[i] = y + cellGap + paint.Small.Height()
-		y = cropTops[i] + crop.Dy()
+		cropTops[i] = bottom + cellGap + paint.Small.Height()
+		bottom = cropTops[i] + crop.Dy()
 	}
-	y += cellGap / 2
-	c.size = image.Pt(width, y+len(name)*paint.Bold.Height()+len(note)*paint.Small.Height())
+	textTop, height := bottom+cellGap/2, bottom+textHeight
+	if v.crops != nil {
+		textTop, height = 0, bottom+cellGap
+	}
+	c.size = image.Pt(width, height)
 
-	canvas := paint.New(c.size.X, c.size.Y)
+	canvas := paint.New(width, height)
 	for i, p := range panels {
-		v.drawPanel(canvas, columnLeft(i, v.cell), p, cropTops)
+		v.drawPanel(canvas, image.Pt(columnLeft(i, v.cell), top), p, cropTops)
 	}
 	for i, crop := range v.crops {
 		caption := fmt.Sprintf("Crop %d at 1:1, from (%d, %d)", i+1, crop.Min.X, crop.Min.Y)
 		canvas.Text(image.Pt(0, cropTops[i]-paint.Small.Height()-1), paint.Small, paint.Muted, caption)
 	}
-	y = drawLines(canvas, image.Pt(0, y), paint.Bold, paint.Ink, name)
-	drawLines(canvas, image.Pt(0, y), paint.Small, paint.Muted, note)
+	textTop = drawLines(canvas, image.Pt(0, textTop), paint.Bold, paint.Ink, name)
+	drawLines(canvas, image.Pt(0, textTop), paint.Small, paint.Muted, note)
 	return c, canvas
 }
 
@@ -182,8 +192,7 @@ func drawLines(canvas *paint.Canvas, at image.Point, style paint.Style, grey pai
 	return at.Y
 }
 
-func (v view) drawPanel(canvas *paint.Canvas, left int, p panel, cropTops []int) {
-	at := image.Pt(left, 1)
+func (v view) drawPanel(canvas *paint.Canvas, at image.Point, p panel, cropTops []int) {
 	if p.to == nil {
 		box := image.Rect(0, 0, v.cell, max(v.shown(v.size).Y, paint.Small.Height())).Add(at)
 		canvas.Fill(box, paint.Backdrop)
@@ -209,7 +218,7 @@ func (v view) drawPanel(canvas *paint.Canvas, left int, p panel, cropTops []int)
 		if p.from != nil {
 			part.from = p.from.Crop(crop)
 		}
-		part.draw(canvas, image.Pt(left, cropTops[i]), 1)
+		part.draw(canvas, image.Pt(at.X, cropTops[i]), 1)
 		drawLocator(canvas, image.Rectangle{crop.Min.Div(v.shrink), v.shown(crop.Max)}.Add(at), i+1)
 	}
 }

@@ -10,12 +10,12 @@ import (
 
 // Sizes in pixels. A sheet grows past its limits only to hold a single row.
 const (
-	maxWidth, maxHeight = 1600, 2300 // near the shape of A4
+	maxWidth, maxHeight = 1600, 2400 // near the shape of A4
 	minWidth            = 480        // room for the legend
 
 	margin    = 24
 	cardGap   = 32 // across
-	shelfGap  = 14 // down
+	shelfGap  = 18 // down
 	swatch    = 12
 	labelRule = 6 // from column labels to the pictures
 )

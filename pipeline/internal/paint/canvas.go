@@ -23,7 +23,7 @@ const (
 	Paper    Color = 0
 	Backdrop Color = 2
 	Rule     Color = 7
-	Muted    Color = 20
+	Muted    Color = 23
 	Ink      Color = 31
 	Removed        = Ink + 1
 	Added          = Removed + 2*tints

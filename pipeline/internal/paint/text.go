@@ -3,6 +3,7 @@ package paint
 import (
 	"fmt"
 	"image"
+	"iter"
 	"strings"
 	"sync"
 	"unicode"
@@ -32,7 +33,7 @@ const (
 	styleCount
 )
 
-func (s Style) size() int { return [styleCount]int{14, 14, 12, 20, 10}[s] }
+func (s Style) size() int { return [styleCount]int{14, 14, 13, 20, 10}[s] }
 
 // Height returns the distance from one line to the next.
 func (s Style) Height() int { return s.size()*4/3 + 1 }
@@ -115,7 +116,7 @@ func must[T any](value T, err error) T {
 }
 
 // glyphs yields each letter of text with its byte offset.
-func (s Style) glyphs(text string) func(yield func(int, *glyph) bool) {
+func (s Style) glyphs(text string) iter.Seq2[int, *glyph] {
 	return func(yield func(int, *glyph) bool) {
 		for i, r := range text {
 			if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {

@@ -4,7 +4,7 @@
 (() => {
   const { columns, rows, pictures } = JSON.parse(byId("data").textContent);
   const pageSize = 25;
-  const body = byId("rows").tBodies[0], pictureCount = Object.keys(pictures).length;
+  const body = byId("rows").tBodies[0], pictureCount = pictures.length;
   const collator = new Intl.Collator(undefined, { numeric: true });
 
   let sorted = rows.map((_, index) => index); // most in need of a look first
@@ -102,10 +102,10 @@
   byId("forward").onclick = () => (first += pageSize, drawRows());
   byId("previous").onclick = () => select(listed[listed.indexOf(current) - 1]);
   byId("next").onclick = () => select(listed[listed.indexOf(current) + 1]);
-  byId("absent").textContent = `To stay small, this page holds pictures for ${spell.count(pictureCount)} of its ` +
-    `${spell.count(rows.length)} rows: those named in blue.`;
+  byId("absent").textContent = `No picture: to stay small, this page holds them for ${spell.count(pictureCount)} of its ` +
+    `${spell.count(rows.length)} rows, which are named in blue.`;
   byId("images").hidden = false;
   byId("viewer").hidden = !pictureCount;
-  if (pictureCount) select(Number(Object.keys(pictures)[0]));
+  if (pictureCount) select(0);
   else drawRows();
 })();

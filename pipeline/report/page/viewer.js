@@ -141,7 +141,8 @@ const viewer = (() => {
   stage.onpointerup = stage.onpointercancel = () => stage.onpointermove = null;
   addEventListener("resize", drawSoon);
 
-  // Shows a picture. Images of one size keep the zoom and place, so that they can be compared.
+  // Shows a picture. One that does not fit opens at 1:1 where most changed, since
+  // shrinking hides both noise and damage. Images of one size keep the zoom.
   async function show(picture) {
     wanted = picture;
     byId("absent").hidden = Boolean(picture);
@@ -154,7 +155,15 @@ const viewer = (() => {
       const chosen = names.includes(select.value) ? select.value : [names[0], "restored"][n];
       select.replaceChildren(...names.map(name => new Option(name, name, false, name === chosen)));
     });
-    if (last?.width !== image.width || last?.height !== image.height) fit();
+    if (last?.width !== image.width || last?.height !== image.height) {
+      fit();
+      zoom = Math.max(zoom, 1);
+    }
+    const place = (focus, whole, room) => whole <= room ? whole / 2 : Math.min(Math.max(focus, room / 2), whole - room / 2);
+    centre = {
+      x: place(picture.focus.X, image.width, stage.clientWidth / zoom),
+      y: place(picture.focus.Y, image.height, stage.clientHeight / zoom),
+    };
     draw();
   }
 

@@ -1,0 +1,177 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
+	"github.com/hopdenoise/hopdenoise/pipeline/score"
+)
+
+// A table has a header as its first line. Its first Names columns are names,
+// and the rest figures.
+type table struct {
+	Lines [][]string
+	Names int
+}
+
+func (t table) String() string {
+	if len(t.Lines) == 0 {
+		return ""
+	}
+	widths := make([]int, len(t.Lines[0]))
+	for _, line := range t.Lines {
+		for i, text := range line {
+			widths[i] = max(widths[i], utf8.RuneCountInString(text))
+		}
+	}
+	var lines []string
+	for _, line := range t.Lines {
+		cells := make([]string, len(line))
+		for i, text := range line {
+			if cells[i] = fmt.Sprintf("%*s", widths[i], text); i < t.Names {
+				cells[i] = fmt.Sprintf("%-*s", widths[i], text)
+			}
+		}
+		lines = append(lines, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A measure is one line of the summary of a condition.
+type measure struct {
+	name  string
+	spell func(*Outcome) string
+}
+
+// of returns the measure of an outcome that may be absent.
+func (m measure) of(o *Outcome) string {
+	if o == nil {
+		return figure.None
+	}
+	return m.spell(o)
+}
+
+// The first two measures are the headline, and a sweep's table has one more.
+const headlineMeasures, sweepMeasures = 2, 3
+
+func measures() []measure {
+	share := func(get func(score.Score) float64) func(*Outcome) string {
+		return func(o *Outcome) string { return figure.Percent(get(o.Score)) }
+	}
+	return []measure{
+		{"errors removed", func(o *Outcome) string {
+			if o.ErrorsRemoved == nil {
+				return figure.None
+			}
+			return o.ErrorsRemoved.String()
+		}},
+		{"exact recoveries", func(o *Outcome) string {
+			if o.ExactShare.Interval != nil {
+				return o.ExactShare.String()
+			}
+			return figure.Count(o.Exact) + " of " + figure.Count(o.Rows)
+		}},
+		{"pixel accuracy", func(o *Outcome) string { return o.Accuracy.String() }},
+		{"error rate", share(score.Score.ErrorRate)},
+		{"wrong pixels", func(o *Outcome) string { return figure.Count(o.Score.Errors()) }},
+		{"ink precision", share(score.Score.Precision)},
+		{"ink recall", share(score.Score.Recall)},
+		{"F-measure", share(score.Score.FMeasure)},
+		{"PSNR, dB", func(o *Outcome) string { return decimal(o.Score.PSNR(), 2) }},
+		{"DRD", func(o *Outcome) string { return decimal(o.Score.DRD(), 2) }},
+		{"small marks lost", func(o *Outcome) string {
+			return figure.Count(o.Score.MarksLost) + " of " + figure.Count(o.Score.Marks)
+		}},
+	}
+}
+
+// detailTable sets the restored, median-filtered and noisy images side by side.
+func detailTable(t Total) table {
+	if t.After == nil {
+		return table{}
+	}
+	header, outcomes, shown := []string{"", "restored", "3×3 median", "noisy"}, []*Outcome{t.After, t.Median, t.Before}, measures()
+	if t.Before == nil {
+		header, outcomes, shown = header[:2], outcomes[:1], shown[1:]
+	}
+	lines := [][]string{header}
+	for _, m := range shown {
+		line := []string{m.name}
+		for _, o := range outcomes {
+			line = append(line, m.of(o))
+		}
+		lines = append(lines, line)
+	}
+	return table{lines, 1}
+}
+
+// sweepSummary sets the median's headline beside the network's. Intervals get
+// columns of their own, so that the figures line up.
+func sweepSummary(totals []Total) table {
+	all, intervals := measures(), totals[0].Trials > 1
+	cells := func(value, interval string) []string {
+		if intervals {
+			return []string{value, interval}
+		}
+		return []string{value}
+	}
+	header := slices.Concat(cells("errors removed", ""), cells("exact", ""), cells("accuracy", ""), []string{"median: removed", "exact"})
+	return sweepTable(totals, header, func(t Total) (line []string) {
+		for _, m := range all[:sweepMeasures] {
+			line = append(line, cells(cutInterval(m.of(t.After)))...)
+		}
+		for _, m := range all[:headlineMeasures] {
+			value, _ := cutInterval(m.of(t.Median))
+			line = append(line, value)
+		}
+		return line
+	})
+}
+
+func cutInterval(text string) (value, interval string) {
+	value, _, _ = strings.Cut(text, " [")
+	return value, strings.TrimSpace(text[len(value):])
+}
+
+// sweepTable has a line for each condition: what was swept, and then its figures.
+func sweepTable(totals []Total, header []string, figures func(Total) []string) table {
+	lines, swept := make([][]string, 1+len(totals)), sweptParts(totals)
+	for _, part := range swept {
+		lines[0] = append(lines[0], [...]string{"rule", "update", "stored", "noise"}[part])
+		for i, t := range totals {
+			name, _, _ := strings.Cut(t.parts()[part], " ")
+			lines[1+i] = append(lines[1+i], name)
+		}
+	}
+	lines[0] = append(lines[0], header...)
+	for i, t := range totals {
+		lines[1+i] = append(lines[1+i], figures(t)...)
+	}
+	return table{lines, len(swept)}
+}
+
+// sweptParts returns the indexes of the conditions' parts that vary.
+func sweptParts(totals []Total) []int {
+	var swept []int
+	for i, part := range totals[0].parts() {
+		if slices.ContainsFunc(totals, func(t Total) bool { return t.parts()[i] != part }) {
+			swept = append(swept, i)
+		}
+	}
+	return swept
+}
+
+// sharedParts describes what the conditions have in common.
+func sharedParts(totals []Total) []string {
+	if len(totals) == 1 {
+		return nonEmpty([]string{totals[0].Condition.String()})
+	}
+	parts := totals[0].parts()
+	for _, i := range sweptParts(totals) {
+		parts[i] = ""
+	}
+	return nonEmpty(parts)
+}
