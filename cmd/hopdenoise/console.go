@@ -1,0 +1,147 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/hopdenoise/hopdenoise/pipeline"
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
+)
+
+// A console shows a job's progress and results, and keeps what the exit code
+// depends on.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dryRun, quiet  bool
+	megabytes      int64
+
+	bar   *progressbar.ProgressBar
+	stage string
+
+	worked     bool // the job got as far as a result
+	incomplete bool // some input failed
+}
+
+// connect completes options that flags have filled in.
+func (c *console) connect(o *pipeline.Options) {
+	o.Stdin, o.Stdout, o.Program, o.Memory = c.stdin, c.stdout, release(), c.megabytes<<20
+	o.OnWarning = func(message string) { c.say("warning: %s", message) }
+	o.OnFailure = func(p report.Problem) {
+		c.incomplete = true
+		c.say("%s: %s", p.Name, p.Reason)
+	}
+	if file, ok := c.stderr.(*os.File); ok && !c.quiet && term.IsTerminal(int(file.Fd())) {
+		o.OnProgress = c.progress
+	}
+	if c.dryRun {
+		o.DryRun = c.showStep
+	}
+	if 0 < o.Jobs && o.Jobs < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(o.Jobs) // holds the garbage collector to --jobs too
+	}
+}
+
+// say writes a message to standard error.
+func (c *console) say(format string, args ...any) {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+	}
+	fmt.Fprintf(c.stderr, "hopdenoise: "+format+"\n", args...)
+}
+
+func (c *console) progress(stage string, done, total int) {
+	if done >= total || stage != c.stage {
+		c.endBar()
+	}
+	if done >= total {
+		return
+	}
+	if c.bar == nil {
+		c.stage = stage
+		c.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(stage), progressbar.OptionSetWidth(24),
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
+	}
+	if total != c.bar.GetMax() {
+		c.bar.ChangeMax(total)
+	}
+	_ = c.bar.Set(done)
+}
+
+func (c *console) endBar() {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+		c.bar = nil
+	}
+}
+
+func (c *console) showStep(s pipeline.Step) {
+	line := s.To
+	if s.From != "" {
+		line = s.From + " -> " + s.To
+	}
+	if s.Exists {
+		line += " (exists)"
+	}
+	fmt.Fprintln(c.stdout, line)
+}
+
+// results returns where to write the results of a job whose output is at out.
+func (c *console) results(out string) io.Writer {
+	c.endBar()
+	c.worked = true
+	switch {
+	case c.quiet || c.dryRun:
+		return io.Discard
+	case out == pipeline.Stream:
+		return c.stderr
+	}
+	return c.stdout
+}
+
+// summarize shows a job's report, if it got that far, and returns its error.
+func (c *console) summarize(out string, r *report.Report, err error) error {
+	if r == nil {
+		return err
+	}
+	w := c.results(out)
+	if c.quiet { // doubts are warnings, and not to be lost with the summary
+		for i := range r.Rows {
+			if row := &r.Rows[i]; row.Doubt != "" {
+				c.say("warning: %s is doubtful: %s", row.Label(), row.Doubt)
+			}
+		}
+	}
+	if failure := r.WriteSummary(w); err == nil {
+		err = failure
+	}
+	return err
+}
+
+// describeTally returns what else a job did, as sentences to follow its result.
+func describeTally(t pipeline.Tally) (text string) {
+	if t.Resumed > 0 {
+		text += fmt.Sprintf(" Kept %s from an earlier run.", count(t.Resumed, "file"))
+	}
+	if len(t.Failed) > 0 {
+		text += fmt.Sprintf(" %s failed.", count(len(t.Failed), "file"))
+	}
+	if t.PassedOver > 0 {
+		text += fmt.Sprintf(" Passed over %s.", count(t.PassedOver, "other file"))
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
+	"github.com/hopdenoise/hopdenoise/pipeline"
+)
+
+func denoiseCommand(c *console) *cobra.Command {
+	var o pipeline.DenoiseOptions
+	cmd := &cobra.Command{
+		Use:   "denoise IN OUT",
+		Short: "Clean noisy images",
+		Long: `Clean the images in IN, a folder or one image, and write them to OUT in black
+and white, with their pages and resolution.
+
+Without --model the built-in network is used, and the noise is measured on each
+page, so there is nothing to set. A clean page comes back unchanged.
+
+OUT mirrors IN. PNG, TIFF and PBM files keep their names, and others become PNG.
+For one image, OUT may name the file, and - is standard input or output.`,
+		Example: `  # Clean scanned TIFFs for OCR; open check/report.html to see what changed
+  hopdenoise denoise scans clean --sheets check --report check/report.html
+
+  # One image
+  hopdenoise denoise photo.jpg page.tif
+
+  # With a model trained on clean pages of the same kind
+  hopdenoise denoise scans clean --model pages.model
+
+  # Finish a job that was interrupted
+  hopdenoise denoise scans clean --resume
+
+  # Fill a torn region from stored images
+  hopdenoise denoise torn.png mended.png --model icons.model --mask tear.png`,
+		Args: paths(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := pipeline.Denoise(cmd.Context(), args[0], args[1], o)
+			return c.summarize(args[1], r, err)
+		},
+	}
+	f := cmd.Flags()
+	f.StringVar(&o.Model, "model", "", "a `FILE` from hopdenoise train (default: the built-in network)")
+	effortFlag(cmd, "", "fast, default or best: speed against errors left\n(default: what the model was trained for)", optional(&o.Effort, byName[local.Effort]))
+	addFlag(cmd, "noise-level", "RATE", "auto", "auto, or the share of pixels flipped, such as 5%;\n0 only binarizes", func(text string) error {
+		if text == "auto" {
+			o.NoiseLevel = nil
+			return nil
+		}
+		return optional(&o.NoiseLevel, parseRate)(text)
+	}, "auto")
+	recordFlags(cmd, &o.Records)
+	readFlags(cmd, &o.Options)
+	addFlag(cmd, "update", "NAME", "sync", "update neurons all at once (sync) or in turn (async)", one(&o.Update, byName[hopfield.Update]), "sync", "async")
+	maxStepsFlag(cmd, &o.MaxSteps)
+	f.StringVar(&o.Mask, "mask", "", "an image `FILE` that is black over the region to repair;\nneeds a whole-image model")
+	f.BoolVar(&o.KeepKnown, "keep-known", false, "with --mask, leave every pixel outside the region as it is")
+	seedFlag(cmd, &o.Options)
+	batchFlags(cmd, &o.Options)
+	workFlags(cmd, c, &o.Options)
+	return cmd
+}

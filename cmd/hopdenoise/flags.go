@@ -1,0 +1,74 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline"
+)
+
+// This file holds the flags that several commands share.
+
+func readFlags(cmd *cobra.Command, o *pipeline.Options) {
+	addFlag(cmd, "binarize", "HOW", "auto", "how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
+		one(&o.Read.Binarize, byName[imageio.Binarizer]), "auto", "otsu", "sauvola", "dither")
+	addFlag(cmd, "size", "WxH", "", "resize every image, such as 64x64", one(&o.Read.Size, imageio.ParseSize))
+}
+
+// batchFlags are those of the commands that write a folder of images.
+func batchFlags(cmd *cobra.Command, o *pipeline.Options) {
+	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4) or pbm (default: follow the input)",
+		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm")
+	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that an earlier run finished, and do the rest")
+	shardFlag(cmd, o)
+}
+
+func shardFlag(cmd *cobra.Command, o *pipeline.Options) {
+	addFlag(cmd, "shard", "K/N", "", "do only share K of N of the inputs; K counts from 0", one(&o.Shard, byName[pipeline.Shard]))
+}
+
+func seedFlag(cmd *cobra.Command, o *pipeline.Options) {
+	cmd.Flags().Uint64Var(&o.Seed, "seed", 1, "the number `N` that fixes every random choice")
+}
+
+func workFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
+	cmd.Flags().IntVarP(&o.Jobs, "jobs", "j", 0, "use `N` cores (default: all)")
+	cmd.Flags().Int64Var(&c.megabytes, "memory", pipeline.DefaultMemory>>20, "pages wait their turn once those in hand need this many `MB`")
+	outputFlags(cmd, c, o)
+}
+
+// outputFlags are those of every command that writes files. They come last.
+func outputFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
+	f := cmd.Flags()
+	f.BoolVar(&o.Overwrite, "overwrite", false, "replace existing files (never an input)")
+	f.BoolVarP(&c.dryRun, "dry-run", "n", false, "show what would be written, and write nothing")
+	f.BoolVarP(&c.quiet, "quiet", "q", false, "print only errors and warnings")
+	f.SortFlags = false
+	cmd.PreRun = func(*cobra.Command, []string) { c.connect(o) }
+}
+
+func recordFlags(cmd *cobra.Command, r *pipeline.Records) {
+	cmd.Flags().StringVar(&r.Sheets, "sheets", "", "also write comparison sheets into `DIR`, most changed first")
+	cmd.Flags().StringArrayVar(&r.Reports, "report", nil, "also write a report to `FILE`: .html, .json or .csv; may be repeated")
+}
+
+func effortFlag(cmd *cobra.Command, preset, usage string, set func(string) error) {
+	addFlag(cmd, "effort", "NAME", preset, usage, set, local.Fast.String(), local.Default.String(), local.Best.String())
+}
+
+func noiseKindFlag(cmd *cobra.Command, kind *noise.Kind) {
+	addFlag(cmd, "noise-kind", "NAME", "flip", "flip (single pixels), specks (blots of ink) or\nblock (a rectangle is erased)",
+		one(kind, byName[noise.Kind]), "flip", "specks", "block")
+}
+
+func maxStepsFlag(cmd *cobra.Command, steps *int) {
+	cmd.Flags().IntVar(steps, "max-steps", 0, "stop recall after `N` steps (default: whole-image, when it\nsettles; local, after the steps it was trained for)")
+}
+
+func batchesFlag(cmd *cobra.Command, batches *int) {
+	cmd.Flags().IntVar(batches, "batches", 0, "train the local network on `N` batches of crops; more take\nlonger and leave fewer errors (default: set by --effort)")
+}
+
+func ruleNames() []string { return []string{"dense", "hebb", "pinv", "storkey"} }

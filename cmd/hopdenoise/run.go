@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/pipeline"
+)
+
+func runCommand(c *console) *cobra.Command {
+	var o pipeline.RunOptions
+	cmd := &cobra.Command{
+		Use:   "run REFS OUT",
+		Short: "Measure recovery: train, add noise, recall and score",
+		Long: `Train on the clean images in REFS, add noise to them, recall them, and measure
+the result. OUT gets noisy/, restored/, sheets/ and report.{html,json,csv}.
+
+By default the whole-image network stores REFS and recalls them. With --images
+the local network learns from REFS, and is tried on images that it never saw.
+
+A list for --noise, --rule, --update or --stored is a sweep: every combination
+is tried, each in a folder of its own, and the HTML report charts them.`,
+		Example: `  # Store some icons, flip a fifth of their pixels, and get them back
+  hopdenoise run icons results
+
+  # How much noise do they survive under each rule? (storkey takes up to 90x90)
+  hopdenoise run icons results --noise 10%,20%,30%,40%,45% --trials 10 \
+      --rule dense,hebb,pinv,storkey --size 64x64
+
+  # How many can each rule hold?
+  hopdenoise run icons results --stored 2,5,10,20,50 --rule hebb,pinv
+
+  # Learn from some pages, and measure on others
+  hopdenoise run good-pages results --images other-pages --noise 5%`,
+		Args: paths(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := pipeline.Run(cmd.Context(), args[0], args[1], o)
+			if err = c.summarize(args[1], r, err); err == nil && o.Shard.Count <= 1 {
+				fmt.Fprintf(c.results(args[1]), "\nOpen %s, or the pictures in %s.\n", filepath.Join(args[1], "report.html"), filepath.Join(args[1], "sheets"))
+			}
+			return err
+		},
+	}
+	f := cmd.Flags()
+	addFlag(cmd, "noise", "RATES", fmt.Sprint(pipeline.DefaultNoise), "the share of pixels to corrupt, such as 0.2 or 20%", list(&o.Noise, parseRate))
+	noiseKindFlag(cmd, &o.NoiseKind)
+	f.IntVar(&o.Trials, "trials", 1, "try `N` noisy copies of each image, for confidence intervals")
+	f.StringVar(&o.Images, "images", "", "corrupt the clean images in `DIR` in place of REFS")
+	addFlag(cmd, "network", "NAME", "", "whole or local (default: whole, or local with --images)", optional(&o.Network, byName[model.Kind]), "whole", "local")
+	addFlag(cmd, "rule", "NAMES", "dense", "how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole", list(&o.Rules, byName[hopfield.Rule]), ruleNames()...)
+	addFlag(cmd, "stored", "COUNTS", "", "store only so many of REFS, drawn by --seed (default: all)", list(&o.Stored, parseCount))
+	addFlag(cmd, "update", "NAMES", "sync", "update neurons all at once (sync) or in turn (async)", list(&o.Updates, byName[hopfield.Update]), "sync", "async")
+	maxStepsFlag(cmd, &o.MaxSteps)
+	f.StringVar(&o.Model, "model", "", "use this `FILE` from hopdenoise train in place of training")
+	effortFlag(cmd, "", "fast, default or best: the local network's speed\nagainst errors left", optional(&o.Effort, byName[local.Effort]))
+	batchesFlag(cmd, &o.Batches)
+	readFlags(cmd, &o.Options)
+	seedFlag(cmd, &o.Options)
+	batchFlags(cmd, &o.Options)
+	workFlags(cmd, c, &o.Options)
+	return cmd
+}

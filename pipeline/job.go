@@ -1,0 +1,232 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
+)
+
+// DefaultMemory is the default for [Options.Memory].
+const DefaultMemory = 2 << 30
+
+// Options are the settings that all jobs share. The zero value works, and a job
+// ignores those that do not apply to it.
+type Options struct {
+	// Read says how files become black and white, and at what size.
+	Read imageio.Options
+	// Format is that of the images written. By default it follows each input.
+	Format imageio.Format
+	// Seed fixes every random choice. The command's default is 1.
+	Seed uint64
+
+	// Jobs is the number of cores to use. The default is all.
+	Jobs int
+	// Memory is the most bytes that the pages in hand may need together; further
+	// pages wait. A page that needs more than this is done alone.
+	Memory int64
+	// Shard limits the job to a share of the inputs.
+	Shard Shard
+
+	// Overwrite replaces existing files, other than inputs.
+	Overwrite bool
+	// Resume keeps the images that exist and decode, and replaces other outputs.
+	Resume bool
+	// DryRun, if set, is given each step of the plan, and nothing is written.
+	DryRun func(Step)
+
+	// Stdin and Stdout are what the path [Stream] stands for.
+	Stdin  io.Reader
+	Stdout io.Writer
+	// Program is the release to name in reports.
+	Program string
+
+	// OnProgress, OnFailure and OnWarning, if set, are called as the job goes
+	// on, never two at once. A stage's total grows as pages are found.
+	OnProgress func(stage string, done, total int)
+	OnFailure  func(report.Problem)
+	OnWarning  func(message string)
+}
+
+func (o *Options) replaces() bool { return o.Overwrite || o.Resume }
+
+func (o *Options) validate() error {
+	switch {
+	case o.Jobs < 0:
+		return fmt.Errorf("--jobs is %d; give the number of cores to use, or 0 for all", o.Jobs)
+	case o.Memory < 0:
+		return fmt.Errorf("--memory is %d; give a positive number of bytes", o.Memory)
+	case o.Format != 0 && !o.Format.Writable():
+		return fmt.Errorf("hopdenoise does not write %v; use png, tiff or pbm", o.Format)
+	case o.Shard != Shard{}:
+		return cmp.Or(o.Shard.validate(), o.Read.Validate())
+	}
+	return o.Read.Validate()
+}
+
+// A Tally counts the files of a job that has no report.
+type Tally struct {
+	// Done counts the inputs that were used, and Resumed those that an earlier
+	// run had done. PassedOver counts files that are not images.
+	Done, Resumed, PassedOver int
+	Failed                    []report.Problem
+}
+
+// A job is the state of one call.
+type job struct {
+	Options
+	pool    *pool
+	started time.Time
+
+	mu          sync.Mutex // guards what follows, and the callbacks
+	report      report.Report
+	failed      map[string]bool // by path
+	warned      map[string]bool
+	stage       string
+	done, total int
+}
+
+func newJob(command string, options Options) (*job, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	j := &job{Options: options, started: time.Now(), failed: map[string]bool{}, warned: map[string]bool{}}
+	j.Jobs = cmp.Or(j.Jobs, runtime.GOMAXPROCS(0))
+	j.pool = newPool(j.Jobs, cmp.Or(j.Memory, DefaultMemory))
+	j.report = report.Report{Program: j.Program, Command: command}
+	j.report.Settings.Binarize = j.Read.Binarize.String()
+	if size := j.Read.Size; size.X != 0 {
+		j.report.Settings.Size = fmt.Sprintf("%dx%d", size.X, size.Y)
+	}
+	if j.Format != 0 {
+		j.report.Settings.Format = j.Format.String()
+	}
+	if j.Shard.Count > 1 {
+		j.report.Shards = report.Shards{Count: j.Shard.Count, Held: []int{j.Shard.Index}}
+	}
+	return j, nil
+}
+
+// each works on count files side by side, and returns how many went well. It
+// leaves out those that failed in an earlier stage.
+func (j *job) each(ctx context.Context, count int, path func(index int) string, work func(slot) error) (good int) {
+	failedBefore := maps.Clone(j.failed)
+	j.pool.each(ctx, count, func(s slot) error {
+		if len(failedBefore) > 0 && failedBefore[path(s.index)] {
+			return errors.New("failed in an earlier stage")
+		}
+		return work(s)
+	}, func(index int, err error) {
+		if err == nil {
+			good++
+		} else {
+			j.fail(path(index), err)
+		}
+		j.advance(1, 0)
+	})
+	return good
+}
+
+// fail records the first failure of the file at path.
+func (j *job) fail(path string, err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.failed[path] {
+		return
+	}
+	j.failed[path] = true
+	problem := report.Problem{Name: path, Reason: Message(err)}
+	j.report.Failed = append(j.report.Failed, problem)
+	if j.OnFailure != nil {
+		j.OnFailure(problem)
+	}
+}
+
+// noteSkipped accounts for the files of f that are not images. Shards divide
+// them too, so that merged reports count each once.
+func (j *job) noteSkipped(f *folder) {
+	for _, name := range f.litter {
+		if j.Shard.holds(name) {
+			j.report.PassedOver++
+		}
+	}
+	for _, problem := range f.refused {
+		if j.Shard.holds(problem.Name) {
+			j.fail(f.path(problem.Name), errors.New(problem.Reason))
+		}
+	}
+}
+
+// warn gives a warning once.
+func (j *job) warn(format string, args ...any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if message := fmt.Sprintf(format, args...); j.OnWarning != nil && !j.warned[message] {
+		j.warned[message] = true
+		j.OnWarning(message)
+	}
+}
+
+// progress says how far the named stage has come.
+func (j *job) progress(stage string, done, total int) {
+	j.mu.Lock()
+	j.stage, j.done, j.total = stage, done, total
+	j.mu.Unlock()
+	j.advance(0, 0)
+}
+
+// advance adds to the current stage's counts.
+func (j *job) advance(done, total int) {
+	if j.OnProgress == nil {
+		return
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.done, j.total = j.done+done, j.total+total
+	j.OnProgress(j.stage, j.done, j.total)
+}
+
+// record changes the report, which workers share.
+func (j *job) record(change func(*report.Report)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	change(&j.report)
+}
+
+func (j *job) tally(good int) Tally {
+	r := &j.report
+	return Tally{Done: good - r.Resumed, Resumed: r.Resumed, PassedOver: r.PassedOver, Failed: r.Failed}
+}
+
+// Message words an error for people who use the command and not the library:
+// it drops the package names that start the errors of this module.
+func Message(err error) string {
+	text := err.Error()
+	for ; err != nil; err = errors.Unwrap(err) {
+		switch prefix, rest, _ := strings.Cut(err.Error(), ": "); prefix {
+		case "hopfield", "noise", "local", "model", "imageio", "score", "sheet", "report", "inspect":
+			if _, isPath := err.(fileError); !isPath { //nolint:errorlint // the loop unwraps
+				text = strings.Replace(text, err.Error(), rest, 1)
+			}
+		}
+	}
+	return text
+}
+
+// A fileError says which file an error is about.
+type fileError struct {
+	path string
+	err  error
+}
+
+func (e fileError) Error() string { return e.path + ": " + Message(e.err) }
+func (e fileError) Unwrap() error { return e.err }

@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
+)
+
+// Merge joins the JSON reports of a job's shards, and writes the result to out:
+// a file that ends in .json, .csv or .html, or a folder to hold all three. The
+// result's Shards say whether any shard is missing.
+func Merge(out string, reports []string, options Options) (*report.Report, error) {
+	options.Shard = Shard{}
+	j, err := newJob("merge", options)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case out == "":
+		return nil, errNoOutput
+	case out == Stream && j.Stdout == nil:
+		return nil, errNoStdout
+	case len(reports) == 0:
+		return nil, errors.New("there is nothing to merge; name the JSON reports of the shards")
+	}
+	parts := make([]*report.Report, len(reports))
+	for i, path := range reports {
+		if parts[i], err = report.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	merged, err := report.Merge(parts...)
+	if err != nil {
+		return nil, err
+	}
+	paths := []string{out}
+	switch {
+	case out == Stream:
+		if err := merged.WriteJSON(j.Stdout); err != nil {
+			return nil, fmt.Errorf("cannot write to standard output: %w", cause(err))
+		}
+		return merged, nil
+	case isDir(out) || filepath.Ext(out) == "":
+		paths = reportsIn(out, j.Shard)
+	}
+	plan := j.newPlan()
+	files := plan.reports(paths)
+	files.gallery = nil // reports hold no pictures
+	if ok, err := plan.start(nil, reports...); !ok {
+		return j.unstarted(err)
+	}
+	return merged, files.write(merged, j.replaces())
+}

@@ -1,0 +1,170 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
+)
+
+// DefaultNoise is the rate of noise that [Run] adds unless told another.
+const DefaultNoise = 0.2
+
+// RunOptions configure [Run]. Each list is a sweep, and every combination is
+// tried. The zero value stores the references by the dense rule, and recalls
+// them from 20% flips.
+type RunOptions struct {
+	Options
+	// Images are clean images to corrupt in place of the references.
+	Images string
+	// Model is a file that [Train] wrote, to use in place of training.
+	Model string
+	// Network, if nil, is the whole-image one, or the local one if Images is set
+	// and Rules and Stored are not.
+	Network *model.Kind
+	// Rules are the whole-image network's learning rules.
+	Rules []hopfield.Rule
+	// Stored lists numbers of reference files to store, drawn by the seed, each
+	// set within the next larger. Only those stored are recalled, unless Images
+	// is set. The default is all.
+	Stored []int
+	// Effort and Batches are as in [DenoiseOptions] and [TrainOptions].
+	Effort  *local.Effort
+	Batches int
+
+	Noise     []float64
+	NoiseKind noise.Kind
+	// Trials is the number of noisy copies of each image. The first is kept.
+	Trials   int
+	Updates  []hopfield.Update
+	MaxSteps int
+}
+
+// settle fills in defaults and checks the options. Given is the model that
+// o.Model names, if any.
+func (o *RunOptions) settle(given model.Model) error {
+	wantsWhole := len(o.Rules) > 0 || len(o.Stored) > 0
+	kind := model.KindWhole
+	switch {
+	case given != nil && (wantsWhole || o.Batches != 0 || o.Network != nil && *o.Network != given.Kind()):
+		return fmt.Errorf("%s is trained already (%v); leave out --network, --rule, --stored and --batches, or leave out --model", o.Model, given)
+	case given != nil:
+		kind = given.Kind()
+	case o.Network != nil:
+		kind = *o.Network
+	case o.Images != "" && !wantsWhole:
+		kind = model.KindLocal
+	}
+	switch {
+	case kind == model.KindLocal && wantsWhole:
+		return errors.New("--rule and --stored are settings of the whole-image network; leave them out, or pass --network whole")
+	case o.Trials < 0:
+		return fmt.Errorf("--trials is %d; give 1 or more", o.Trials)
+	case slices.ContainsFunc(o.Stored, func(n int) bool { return n < 1 }):
+		return errors.New("--stored takes numbers of references to store, each 1 or more, such as 5,10,20")
+	}
+	rule := hopfield.Dense
+	if whole, ok := given.(model.Whole); ok {
+		rule = whole.Memory.Rule()
+	}
+	o.Network, o.Trials = &kind, max(o.Trials, 1)
+	o.Rules, o.Stored = distinctOr(o.Rules, rule), distinctOr(o.Stored, 0)
+	o.Updates, o.Noise = distinctOr(o.Updates, hopfield.Sync), distinctOr(o.Noise, DefaultNoise)
+
+	err := TrainOptions{Network: kind, Batches: o.Batches}.validate()
+	for _, rate := range o.Noise {
+		err = cmp.Or(err, corruption{kind: o.NoiseKind, rate: rate}.validate())
+	}
+	for _, update := range o.Updates {
+		err = cmp.Or(err, checkRecall(kind, o.Effort, model.Options{Update: update, MaxSteps: o.MaxSteps}))
+	}
+	return err
+}
+
+// distinctOr returns the values without repeats, or fallback if there are none.
+func distinctOr[T cmp.Ordered](values []T, fallback T) []T {
+	if len(values) == 0 {
+		return []T{fallback}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// describe notes settled options in a report's settings.
+func (o *RunOptions) describe(s *report.Settings) {
+	s.Images, s.Noise, s.NoiseKind, s.Trials = o.Images, o.Noise, o.NoiseKind.String(), o.Trials
+	s.Updates = names(o.Updates)
+	if *o.Network == model.KindWhole {
+		s.Rules = names(o.Rules)
+	}
+	if o.Stored[0] != 0 {
+		s.Stored = o.Stored
+	}
+}
+
+func names[T fmt.Stringer](values []T) []string {
+	text := make([]string, len(values))
+	for i, value := range values {
+		text[i] = value.String()
+	}
+	return text
+}
+
+// A point is one combination of a sweep's lists.
+type point struct {
+	rule   hopfield.Rule
+	stored int // reference files; 0 is all
+	update hopfield.Update
+	noise  float64
+}
+
+// points lists the combinations. Those that share a network lie together.
+func (o *RunOptions) points() (points []point) {
+	for _, rule := range o.Rules {
+		for _, stored := range o.Stored {
+			for _, update := range o.Updates {
+				for _, rate := range o.Noise {
+					points = append(points, point{rule, stored, update, rate})
+				}
+			}
+		}
+	}
+	return points
+}
+
+// folderOf names the folder of a point after what the sweep varies. Without a
+// sweep the name is empty.
+func (o *RunOptions) folderOf(p point) string {
+	var parts []string
+	part := func(choices int, name string) {
+		if choices > 1 {
+			parts = append(parts, name)
+		}
+	}
+	part(len(o.Rules), p.rule.String())
+	part(len(o.Stored), "stored"+strconv.Itoa(p.stored))
+	part(len(o.Updates), p.update.String())
+	part(len(o.Noise), formatRate(p.noise))
+	return strings.Join(parts, "-")
+}
+
+// titleOf heads the sheets of a point.
+func (o *RunOptions) titleOf(p point) string {
+	title := fmt.Sprintf("%.4g%% %v noise, ", 100*p.noise, o.NoiseKind)
+	if *o.Network == model.KindLocal {
+		title += "local network"
+	} else {
+		title += p.rule.String() + " rule"
+	}
+	if p.stored != 0 {
+		title += fmt.Sprintf(", %d stored", p.stored)
+	}
+	return fmt.Sprintf("%s, %v updates", title, p.update)
+}
