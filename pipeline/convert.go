@@ -54,7 +54,7 @@ func (j *job) convert(ctx context.Context, c conversion) int {
 		if err == nil {
 			j.record(func(r *report.Report) {
 				r.Rows = append(r.Rows, rows...)
-				if earlier != nil {
+				if earlier != nil && !c.revisit {
 					r.Resumed++
 				}
 			})

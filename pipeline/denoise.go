@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,15 +76,10 @@ func Denoise(ctx context.Context, in, out string, options DenoiseOptions) (*repo
 		change: func(ctx context.Context, p page) (restored *hopfield.Pattern, rows []report.Row, err error) {
 			rows = []report.Row{{Name: p.name, Page: p.number, Output: p.output}}
 			row := &rows[0]
-			switch {
-			case p.earlier != nil:
-				restored = p.earlier
-			case asIs:
-				restored = p.Pattern
-			default:
-				if restored, err = restorer.restore(ctx, p.Pattern, p.cores, row); err != nil {
-					return nil, nil, err
-				}
+			if asIs {
+				restored = cmp.Or(p.earlier, p.Pattern)
+			} else if restored, err = restorer.restore(ctx, p.Pattern, p.earlier, p.cores, row); err != nil {
+				return nil, nil, err
 			}
 			row.Measure(nil, p.Pattern, restored)
 			reports.show(row, nil, p.Pattern, restored)

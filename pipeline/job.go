@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"runtime"
-	"strings"
 	"sync"
 	"time"
 
@@ -206,27 +205,3 @@ func (j *job) tally(good int) Tally {
 	r := &j.report
 	return Tally{Done: good - r.Resumed, Resumed: r.Resumed, PassedOver: r.PassedOver, Failed: r.Failed}
 }
-
-// Message words an error for people who use the command and not the library:
-// it drops the package names that start the errors of this module.
-func Message(err error) string {
-	text := err.Error()
-	for ; err != nil; err = errors.Unwrap(err) {
-		switch prefix, rest, _ := strings.Cut(err.Error(), ": "); prefix {
-		case "hopfield", "noise", "local", "model", "imageio", "score", "sheet", "report", "inspect":
-			if _, isPath := err.(fileError); !isPath { //nolint:errorlint // the loop unwraps
-				text = strings.Replace(text, err.Error(), rest, 1)
-			}
-		}
-	}
-	return text
-}
-
-// A fileError says which file an error is about.
-type fileError struct {
-	path string
-	err  error
-}
-
-func (e fileError) Error() string { return e.path + ": " + Message(e.err) }
-func (e fileError) Unwrap() error { return e.err }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -81,8 +82,12 @@ func checkRecall(kind model.Kind, effort *local.Effort, o model.Options) error {
 }
 
 // restore recalls from noisy, and fills in how that went in row, which names
-// the page and trial.
-func (r restorer) restore(ctx context.Context, noisy *hopfield.Pattern, cores int, row *report.Row) (*hopfield.Pattern, error) {
+// the page and trial. If an earlier run's result is given, that is returned.
+func (r restorer) restore(ctx context.Context, noisy, earlier *hopfield.Pattern, cores int, row *report.Row) (*hopfield.Pattern, error) {
+	// Whole-image recall is quick, and is repeated so that no doubt goes unsaid.
+	if earlier != nil && r.model.Kind() == model.KindLocal {
+		return earlier, nil
+	}
 	options := r.options
 	options.Workers = cores
 	options.Seed = seedFor(options.Seed, "recall", row.Name, row.Page, max(row.Trial, 1))
@@ -98,5 +103,5 @@ func (r restorer) restore(ctx context.Context, noisy *hopfield.Pattern, cores in
 	if cleaning := result.Cleaning; cleaning != nil {
 		row.MeasuredNoise, row.Spared = new(report.Noise(cleaning.Noise)), cleaning.Spared
 	}
-	return result.Pattern, nil
+	return cmp.Or(earlier, result.Pattern), nil
 }

@@ -50,7 +50,7 @@ func Run(ctx context.Context, refs, out string, options RunOptions) (*report.Rep
 	for _, c := range e.corruptions {
 		j.convert(ctx, c)
 	}
-	j.report.Resumed = 0 // it counts restored images
+	j.report.Resumed = 0 // kept images have rows like any other
 	for i := 0; i < len(e.legs) && err == nil && ctx.Err() == nil; i++ {
 		err = e.measure(ctx, e.legs[i])
 	}
@@ -208,12 +208,12 @@ func (e *experiment) try(ctx context.Context, l leg, p page) (first *hopfield.Pa
 		if len(rows) > 1 {
 			row.Trial = i + 1
 		}
-		noisy, restored := damage.apply(p, i+1), p.earlier
-		if i > 0 || restored == nil {
-			if restored, err = l.restorer.restore(ctx, noisy, p.cores, row); err != nil {
-				return nil, nil, err
-			}
+		noisy := damage.apply(p, i+1)
+		restored, err := l.restorer.restore(ctx, noisy, p.earlier, p.cores, row)
+		if err != nil {
+			return nil, nil, err
 		}
+		p.earlier = nil // only the first trial was kept
 		row.Measure(truth, noisy, restored)
 		if i == 0 {
 			first, row.Output = restored, path.Join("restored", l.folder, p.output)

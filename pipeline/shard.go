@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
 // A Shard is one of Count stable shares of the inputs. Which share an input
@@ -41,6 +43,9 @@ func (s *Shard) UnmarshalText(text []byte) error {
 func (s Shard) validate() error {
 	if s.Index < 0 || s.Index >= s.Count {
 		return fmt.Errorf("there is no shard %d/%d: K counts from 0 and stays below N, so two shards are 0/2 and 1/2", s.Index, s.Count)
+	}
+	if s.Count > report.MaxShards {
+		return fmt.Errorf("%d shards are too many; use at most %d", s.Count, report.MaxShards)
 	}
 	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -53,7 +55,17 @@ func (c *console) say(format string, args ...any) {
 	if c.bar != nil {
 		_ = c.bar.Clear()
 	}
-	fmt.Fprintf(c.stderr, "hopdenoise: "+format+"\n", args...)
+	fmt.Fprintln(c.stderr, "hopdenoise:", printable(fmt.Sprintf(format, args...)))
+}
+
+// printable keeps a file's name from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }
 
 func (c *console) progress(stage string, done, total int) {
@@ -90,7 +102,7 @@ func (c *console) showStep(s pipeline.Step) {
 	if s.Exists {
 		line += " (exists)"
 	}
-	fmt.Fprintln(c.stdout, line)
+	fmt.Fprintln(c.stdout, printable(line))
 }
 
 // results returns where to write the results of a job whose output is at out.
