@@ -28,8 +28,8 @@ type Resolution struct{ X, Y float64 }
 type Page struct {
 	Pattern    *hopfield.Pattern
 	Resolution Resolution
-	// DamagedRows counts the rows of a Group 3 fax that were garbled on the
-	// line, and have been replaced by the row above. Writers ignore it.
+	// DamagedRows counts the rows of a fax that were garbled on the line or
+	// never sent, and have been patched. Writers ignore it.
 	DamagedRows int
 }
 

@@ -145,13 +145,13 @@ func (s *survey) paper() []uint8 {
 		bright := 100*level >= (100-s.contrast/2)*s.white
 		written := s.marked(t) && 4*level > s.white && 7*int(t.brightest-t.darkest) > s.white
 		if gentle(t) && (bright || written) {
-			paper[i], known = t.brightest, append(known, int32(i))
+			paper[i], known = t.light(), append(known, int32(i))
 		}
 	}
 	for next := 0; next < len(known); next++ {
 		for j := range s.near(int(known[next])) {
 			if t := s.tiles[j]; paper[j] == 0 && gentle(t) {
-				paper[j], known = t.brightest, append(known, int32(j))
+				paper[j], known = t.light(), append(known, int32(j))
 			}
 		}
 	}

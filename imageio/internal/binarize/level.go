@@ -44,11 +44,9 @@ func cut(g *image.Gray, side int, levels func(tileY int) []uint8) *hopfield.Patt
 	return p
 }
 
-func darker(pixels *[64]byte, limits *[8]lanes) (word uint64) {
-	for i, limit := range limits {
-		word = word>>8 | load(pixels[8*i:]).below(limit).gather()<<56
-	}
-	return word
+func darker(pixels *[64]byte, limits *[8]lanes) uint64 {
+	eight := func(i int) uint64 { return load(pixels[8*i:]).below(limits[i]).gather() << (8 * i) }
+	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
 }
 
 // Otsu cuts at the level that makes the variance between ink and paper largest

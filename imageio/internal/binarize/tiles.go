@@ -14,6 +14,15 @@ type tile struct {
 	darkestNear, brightestNear uint8
 }
 
+// light returns the level of the paper in t. A tile of white on black may hold
+// only the dim fringe of a stroke, so it asks its neighbours.
+func (t tile) light() uint8 {
+	if t.brightest-t.mean > (t.brightestNear-t.darkestNear)/2 {
+		return t.brightestNear
+	}
+	return t.brightest
+}
+
 // A grid covers an image with tiles, row by row.
 type grid struct {
 	side, across, down int

@@ -29,6 +29,7 @@ type Decoder struct {
 	at         int // in bits
 	above, row []int32
 	damaged    int
+	closed     bool // the code for the end of the page came in place of a row
 }
 
 // NewDecoder returns a Decoder for rows of the given width, which is positive.
@@ -38,7 +39,7 @@ func NewDecoder(coding Coding, width int) *Decoder {
 
 // Reset starts on a new strip, which holds its highest bits first.
 func (d *Decoder) Reset(data []byte) {
-	d.data, d.at, d.above = data, 0, closeRow(d.above[:0], d.width)
+	d.data, d.at, d.closed, d.above = data, 0, false, closeRow(d.above[:0], d.width)
 }
 
 // Damaged returns the number of rows that have been patched, in all strips.
@@ -46,7 +47,8 @@ func (d *Decoder) Damaged() int { return d.damaged }
 
 // ReadRow fills words with the next row, leaving the pad bits unclean. Group 3
 // can find its feet again after line noise, so there a garbled row is replaced
-// by the one above, as a fax machine does.
+// by the one above, as a fax machine does. Rows past the code for the end of
+// the page are blank. Both count as damaged.
 func (d *Decoder) ReadRow(words []uint64) error {
 	d.row = d.row[:0]
 	var ok bool
@@ -55,11 +57,15 @@ func (d *Decoder) ReadRow(words []uint64) error {
 		d.at = (d.at + 7) &^ 7
 		ok = d.readRuns()
 	case Group4:
+		d.closed = d.peek()>>(64-2*eolLength) == endOfLine<<eolLength|endOfLine
 		ok = d.readModes()
 	default:
 		ok = d.readFramed()
 	}
 	switch end := 8 * len(d.data); {
+	case d.closed:
+		d.above = closeRow(d.above[:0], d.width)
+		d.damaged++
 	case d.at > end || !ok && d.at+longestCode > end:
 		return io.ErrUnexpectedEOF
 	case ok:
@@ -102,6 +108,9 @@ func (d *Decoder) readFramed() bool {
 		d.at++
 	}
 	start := d.at
+	if d.peek() != 0 { // past the data, the last answer stands
+		d.closed = framed && d.atEndOfLine()
+	}
 	if twoD && d.readModes() || !twoD && d.readRuns() {
 		if !framed || d.atEndOfLine() {
 			return true

@@ -45,6 +45,8 @@ var known = []struct {
 	{"two dimensions", Group3TwoD, "E 1 0111 11 E 0 010 1", "..##/.###", 0},
 	{"a row too long", Group3, "E 0111 11 E 1111 E 1011", "..##/..##/....", 1},
 	{"a row too short", Group3, "E 0111 11 E 0111 E 1011", "..##/..##/....", 1},
+	{"a short page", Group3, "E 0111 11 E E", "..##/..../..../....", 3},
+	{"a short Group 4 page", Group4, "001 0111 11 E E", "..##/..../....", 2},
 	{"every mode", Group4, "001 000111 010 1 0001 1 E E", ".#....../........", 0},
 }
 

@@ -63,7 +63,8 @@ func (s *scratch) choose(p *hopfield.Pattern) *deflater {
 	}
 	const band = 24
 	every := max(p.Height()/4, band)
-	if len(s.compress(&literal, p, band, every)) < len(s.compress(&matching, p, band, every)) {
+	// A near tie goes to the literal one: the other may give up and store the rows.
+	if 19*len(s.compress(&literal, p, band, every)) < 20*len(s.compress(&matching, p, band, every)) {
 		return &literal
 	}
 	return &matching

@@ -7,29 +7,25 @@ import (
 )
 
 // Resize gives each new pixel the mean of the area of the old image that it
-// covers. It reads the old rows in order, once each, so a packed page need not
+// covers. It asks for one old row at a time, so a packed page need not
 // be unpacked whole, and it works in integers, so every CPU rounds alike.
 func Resize(size, old image.Point, oldRow func(y int) []byte) *image.Gray {
 	out := NewGrey(size)
-	across, sums := make([]uint64, size.X), make([]uint64, size.X)
-	area, loaded := uint64(Area(old)), -1
+	columns, area := make([]uint32, old.X), uint64(Area(old))
 	overlaps(size.Y, old.Y, func(y, oldY int, height uint64, last bool) {
-		if oldY != loaded {
-			row := oldRow(oldY)
-			clear(across)
-			overlaps(size.X, old.X, func(x, oldX int, width uint64, _ bool) { across[x] += width * uint64(row[oldX]) })
-			loaded = oldY
+		for x, level := range oldRow(oldY)[:len(columns)] {
+			columns[x] += uint32(height) * uint32(level)
 		}
-		for x, sum := range across {
-			sums[x] += height * sum
+		if !last {
+			return
 		}
-		if last {
-			row := Row(out, y)
-			for x, sum := range sums {
-				row[x] = uint8((sum + area/2) / area)
+		row, sum := Row(out, y), area/2
+		overlaps(size.X, old.X, func(x, oldX int, width uint64, last bool) {
+			if sum += width * uint64(columns[oldX]); last {
+				row[x], sum = uint8(sum/area), area/2
 			}
-			clear(sums)
-		}
+		})
+		clear(columns)
 	})
 	return out
 }

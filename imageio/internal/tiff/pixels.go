@@ -157,7 +157,7 @@ func (b *blocks) readBits(p *hopfield.Pattern) (damaged int, err error) {
 		}
 	}
 	if 10*damaged > b.page.Y {
-		return 0, fmt.Errorf("%d of its %d rows are garbled", damaged, b.page.Y)
+		return 0, fmt.Errorf("%d of its %d rows are garbled or missing", damaged, b.page.Y)
 	}
 	return damaged, nil
 }

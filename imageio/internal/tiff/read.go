@@ -72,7 +72,7 @@ func (d *directory) page() raster.Page {
 		page.Memory = raster.PackedBytes(size)
 	}
 	if d.value(tagCompression, uncompressed) != uncompressed {
-		page.Memory += min(d.src.Size(), page.Memory) // one compressed strip
+		page.Memory += min(d.src.Size(), 4*page.Memory) // one strip, which fax coding can swell
 	}
 	var metadata Metadata
 	metadata.addDirectory(d)
