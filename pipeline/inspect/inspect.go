@@ -4,7 +4,6 @@
 package inspect
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -25,7 +24,8 @@ type Options struct {
 	// then uses Partial, since Sync is over in a frame or two.
 	Update *hopfield.Update
 	// Trials is the number of noisy copies tried at each flip rate, to find the
-	// noise that a reference survives. The default is 10.
+	// noise that a reference survives. The default is 10, or 100 for images of
+	// up to 256 pixels, whose noisy copies vary much more.
 	Trials int
 	// All lifts the limits on the references and sizes that are measured,
 	// listed and drawn.
@@ -55,7 +55,6 @@ type Picture struct {
 
 // New checks the options against m, and returns an inspection of it.
 func New(m model.Model, options Options) (Inspection, error) {
-	options.Trials = cmp.Or(options.Trials, 10)
 	if options.Trials < 0 {
 		return nil, fmt.Errorf("inspect: cannot run %d trials; use 1 or more", options.Trials)
 	}

@@ -120,7 +120,7 @@ func TestATwinLowersTheNoiseSurvived(t *testing.T) {
 	twin := refs[0].Pattern.Clone()
 	twin.Flip(3, 3)
 	m := store(t, hopfield.Dense, append(refs, hopfield.Reference{Name: "twin", Pattern: twin}))
-	expect(t, textOf(t, mustNew(t, m, Options{Trials: 200})), `survives (\d|1[0-4])% +ref0\n`, `survives 4[3-9]% +ref1\n`, `180 of 200`)
+	expect(t, textOf(t, mustNew(t, m, Options{Trials: 200})), `survives (\d|1[0-4])% +ref0\n`, `survives 4[3-9]% +ref1\n`, `% +200\n`)
 }
 
 func TestNamesCannotBreakTheText(t *testing.T) {

@@ -31,8 +31,8 @@ func (w *whole) WriteText(ctx context.Context, out io.Writer) error {
 	w.writeSizes(&text)
 	w.writeReferences(&text)
 	w.writeDuplicates(&text)
-	fmt.Fprintf(&text, "\nA reference survives the highest flip rate at which %.0f of %d noisy copies come back exactly (%v updates).\n",
-		math.Ceil(success*float64(w.Trials)), w.Trials, valueOr(w.Update, hopfield.Sync))
+	fmt.Fprintf(&text, "\nA reference survives the highest flip rate at which %s of its trials come back exactly (%v updates).\n",
+		figure.Rate(success), valueOr(w.Update, hopfield.Sync))
 	if fit.Unstable > 0 {
 		fmt.Fprintf(&text, "An unstable reference can never be recalled. The %v rule holds them all.\n", fit.Better)
 	}
@@ -58,10 +58,10 @@ func (w *whole) writeSizes(text *bytes.Buffer) {
 		}
 		rows = append(rows, []string{
 			sizeName(g.Size()), figure.Count(g.Neurons()), figure.Count(g.Len()), strconv.FormatFloat(g.Load(), 'g', 3, 64),
-			figure.Count(stable), least, median,
+			figure.Count(stable), least, median, figure.Count(g.trials),
 		})
 	}
-	writeTable(text, []string{"size", "neurons", "references", "load", "stable", "least survived", "median"}, rows, w.limit(maxListed))
+	writeTable(text, []string{"size", "neurons", "references", "load", "stable", "least survived", "median", "trials"}, rows, w.limit(maxListed))
 	if len(w.groups) > w.limit(maxPictured) {
 		fmt.Fprintf(text, "Only the first %d sizes get pictures; --all draws every one.\n", maxPictured)
 	}

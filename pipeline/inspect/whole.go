@@ -40,6 +40,7 @@ type group struct {
 	*hopfield.Network
 	references []reference
 	measured   []int // indices of the references to try with noise
+	trials     int
 	duplicates []hopfield.NearDuplicate
 }
 
@@ -60,7 +61,14 @@ func newWhole(m model.Whole, options Options) (Inspection, error) {
 	}
 	w := &whole{Options: options, model: m}
 	for _, network := range m.Memory.Networks() {
-		w.groups = append(w.groups, &group{Network: network, measured: spread(w.limit(maxMeasured), network.Len())})
+		sample, trials := maxMeasured, 10
+		if network.Rule() != hopfield.Dense {
+			sample = maxDrawn // the other rules take some fifty times as long
+		}
+		if network.Neurons() <= 256 {
+			trials = 100
+		}
+		w.groups = append(w.groups, &group{Network: network, measured: spread(w.limit(sample), network.Len()), trials: cmp.Or(w.Trials, trials)})
 	}
 	slices.SortStableFunc(w.groups, func(a, b *group) int { return b.Len() - a.Len() })
 	return w, nil
@@ -192,7 +200,7 @@ func (w *whole) measure(ctx context.Context, g *group, i int) (err error) {
 		return err
 	}
 	r.survives, err = g.BasinRadius(ctx, g.Reference(i), hopfield.BasinOptions{
-		Update: valueOr(w.Update, hopfield.Sync), Trials: w.Trials, Success: success, Seed: w.Seed + uint64(i), Workers: 1,
+		Update: valueOr(w.Update, hopfield.Sync), Trials: g.trials, Success: success, Seed: w.Seed + uint64(i), Workers: 1,
 	})
 	return err
 }
