@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/chance"
 )
 
 // Kind is a way to corrupt a pattern.
@@ -51,7 +52,7 @@ func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfiel
 	switch kind {
 	case Flip:
 		for i := range noisy.Words() {
-			noisy.Words()[i] ^= randomBits(source, rate)
+			noisy.Words()[i] ^= chance.Bits(source, rate)
 		}
 		noisy.ClearPadding()
 	case Specks:
@@ -62,31 +63,17 @@ func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfiel
 	return noisy
 }
 
-// randomBits sets each of 64 bits with the given probability. It compares 64
-// uniform numbers with that probability side by side, a binary digit at a
-// time, which settles them all in about seven draws.
-func randomBits(source *rand.PCG, probability float64) uint64 {
-	if probability >= 1 {
-		return ^uint64(0)
-	}
-	below, tied := uint64(0), ^uint64(0)
-	for digits := uint64(probability*(1<<63)) << 1; digits != 0 && tied != 0; digits <<= 1 {
-		draw, digit := source.Uint64(), uint64(int64(digits)>>63)
-		below |= tied & digit &^ draw
-		tied &^= digit ^ draw
-	}
-	return below
-}
-
-// addSpecks inks random centres and a random half of their eight neighbours.
+// addSpecks inks random centres and some of their eight neighbours: half on
+// average, but fewer in a ragged speck and more in a solid one.
 func addSpecks(p *hopfield.Pattern, rate float64, source *rand.PCG) {
 	const meanArea = 5
 	centreRate := 1 - math.Pow(1-rate, 1.0/meanArea) // specks overlap
 	for y := range p.Height() {
 		for left := 0; left < p.Width(); left += 64 {
-			for x, centres := left, randomBits(source, centreRate); centres != 0 && x < p.Width(); x, centres = x+1, centres>>1 {
+			for x, centres := left, chance.Bits(source, centreRate); centres != 0 && x < p.Width(); x, centres = x+1, centres>>1 {
 				if centres&1 != 0 {
-					stamp(p, x, y, source.Uint64()|1<<4)
+					fill := [...]float64{0.25, 0.5, 0.5, 0.75}[source.Uint64()%4]
+					stamp(p, x, y, chance.Bits(source, fill)|1<<4)
 				}
 			}
 		}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func accumulate(s vectorSet) {
+	begin("accumulate"+s.suffix, "func(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)")
+	dst, src, n := fourPlanes(param("dst"), param("pitch")), param("src"), param("n")
+	eachSum := func(f func(memory operand.Mem, sum reg.VecPhysical)) {
+		for u := range s.unroll {
+			for c, plane := range dst {
+				f(at(plane, u*s.bytes), s.sum(u, c))
+			}
+		}
+	}
+	countDown("positions", n, s.unroll*s.bytes/4, func() {
+		eachSum(func(memory operand.Mem, sum reg.VecPhysical) { build.VMOVUPS(memory, sum) })
+		taps, weights := param("taps"), param("weights")
+		countDown("taps", param("count"), 1, func() {
+			input := tap(src, taps, 0)
+			for u := range s.unroll {
+				build.VMOVUPS(at(input, u*s.bytes), s.spare(4+u))
+			}
+			for c := range 4 {
+				build.VBROADCASTSS(at(weights, 4*c), s.spare(c))
+				for u := range s.unroll {
+					build.VFMADD231PS(s.spare(c), s.spare(4+u), s.sum(u, c))
+				}
+			}
+			advance(4, taps)
+			advance(16, weights)
+		})
+		eachSum(func(memory operand.Mem, sum reg.VecPhysical) { build.VMOVUPS(sum, memory) })
+		advance(s.unroll*s.bytes, append(dst[:], src)...)
+	})
+	end()
+}
+
+func correlate(s vectorSet) {
+	begin("correlate"+s.suffix, "func(sums, planes *float32, pitch int, src *float32, taps *uint32, n int)")
+	planes, src, taps := fourPlanes(param("planes"), param("pitch")), param("src"), param("taps")
+	inputs := make([]reg.Register, s.unroll)
+	for u := range inputs {
+		inputs[u] = tap(src, taps, u)
+		for c := range 4 {
+			build.VXORPS(s.sum(u, c).AsX(), s.sum(u, c).AsX(), s.sum(u, c).AsX())
+		}
+	}
+	position := build.GP64()
+	build.XORQ(position, position)
+	countDown("positions", param("n"), s.bytes/4, func() {
+		for c, plane := range planes {
+			build.VMOVUPS(at(plane, 0).Idx(position, 1), s.spare(c))
+		}
+		for u, input := range inputs {
+			build.VMOVUPS(at(input, 0).Idx(position, 1), s.spare(4+u))
+			for c := range 4 {
+				build.VFMADD231PS(s.spare(c), s.spare(4+u), s.sum(u, c))
+			}
+		}
+		advance(s.bytes, position)
+	})
+	sums := param("sums")
+	for u := range s.unroll {
+		var half [4]reg.Register
+		for c := range half {
+			half[c] = s.sum(u, c).AsY()
+			if s.bytes == 64 {
+				build.VEXTRACTF32X8(operand.U8(1), s.sum(u, c), s.spare(0).AsY())
+				build.VADDPS(s.spare(0).AsY(), half[c], half[c])
+			}
+		}
+		build.VHADDPS(half[1], half[0], half[0])
+		build.VHADDPS(half[3], half[2], half[2])
+		build.VHADDPS(half[2], half[0], half[0])
+		low, high := s.sum(u, 0).AsX(), s.sum(u, 1).AsX()
+		build.VEXTRACTF128(operand.U8(1), half[0], high)
+		build.VADDPS(high, low, low)
+		build.VADDPS(at(sums, 16*u), low, low)
+		build.VMOVUPS(low, at(sums, 16*u))
+	}
+	end()
+}
+
+func broadcastParam(name string) reg.VecVirtual {
+	v := build.YMM()
+	build.VBROADCASTSS(build.Load(build.Param(name), build.XMM()), v)
+	return v
+}
+
+// The element-wise kernels wait on the cache, so AVX2 serves both levels.
+
+func clamp() {
+	begin("clampAVX2", "func(values *float32, n int, low, high float32)")
+	values, low, high, v := param("values"), broadcastParam("low"), broadcastParam("high"), build.YMM()
+	countDown("positions", param("n"), 8, func() {
+		build.VMAXPS(at(values, 0), low, v)
+		build.VMINPS(v, high, v)
+		build.VMOVUPS(v, at(values, 0))
+		advance(32, values)
+	})
+	end()
+}
+
+func gate() {
+	const less, greater = operand.U8(0x11), operand.U8(0x1e)
+	begin("gateAVX2", "func(gradient, states *float32, n int, low, high float32)")
+	gradient, states, low, high := param("gradient"), param("states"), broadcastParam("low"), broadcastParam("high")
+	above, below := build.YMM(), build.YMM()
+	countDown("positions", param("n"), 8, func() {
+		build.VCMPPS(less, at(states, 0), low, above)
+		build.VCMPPS(greater, at(states, 0), high, below)
+		build.VANDPS(above, below, below)
+		build.VANDPS(at(gradient, 0), below, below)
+		build.VMOVUPS(below, at(gradient, 0))
+		advance(32, gradient, states)
+	})
+	end()
+}

@@ -1,0 +1,104 @@
+// Command conv generates the assembly of package conv.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	build.ConstraintExpr("amd64,!purego")
+	order := transposeOrder()
+	for _, set := range []vectorSet{avx2, avx512} {
+		fire(set, order)
+		accumulate(set)
+		correlate(set)
+	}
+	clamp()
+	gate()
+	unpack()
+	pack()
+	build.Generate()
+}
+
+// A vectorSet is what the generators need to know of an instruction set.
+type vectorSet struct {
+	suffix string
+	bytes  int // in a register
+	unroll int // vectors of positions, or taps, that fit in registers beside four outputs
+	all    []reg.VecPhysical
+}
+
+var (
+	avx2   = vectorSet{"AVX2", 32, 2, registers(32)}
+	avx512 = vectorSet{"AVX512", 64, 4, registers(64)}
+)
+
+func registers(bytes uint) []reg.VecPhysical {
+	var all []reg.VecPhysical
+	for _, r := range reg.Vector.Registers() {
+		if r.Size() == bytes {
+			all = append(all, r.(reg.VecPhysical))
+		}
+	}
+	return all
+}
+
+// sum is the accumulator of output c for the u-th unrolled vector or tap.
+func (s vectorSet) sum(u, c int) reg.VecPhysical { return s.all[4*u+c] }
+
+// spare is the i-th register that no accumulator uses.
+func (s vectorSet) spare(i int) reg.VecPhysical { return s.all[4*s.unroll+i] }
+
+func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func copyOf(r reg.Register) reg.Register {
+	c := build.GP64()
+	build.MOVQ(r, c)
+	return c
+}
+
+func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+// tap returns the address that the i-th entry at taps points to in src.
+func tap(src, taps reg.Register, i int) reg.Register {
+	address := build.GP64()
+	build.MOVL(at(taps, 4*i), address.As32())
+	build.LEAQ(operand.Mem{Base: src, Index: address, Scale: 4}, address)
+	return address
+}
+
+// fourPlanes returns the addresses of four planes, pitch elements apart.
+func fourPlanes(first, pitch reg.Register) [4]reg.Register {
+	planes := [4]reg.Register{first}
+	for c := 1; c < 4; c++ {
+		planes[c] = build.GP64()
+		build.LEAQ(operand.Mem{Base: planes[c-1], Index: pitch, Scale: 4}, planes[c])
+	}
+	return planes
+}
+
+// countDown runs body, takes step from counter, and repeats while it is positive.
+func countDown(label string, counter reg.Register, step int, body func()) {
+	build.Label(label)
+	body()
+	build.SUBQ(operand.U32(step), counter)
+	build.JG(operand.LabelRef(label))
+}
+
+func advance(bytes int, pointers ...reg.Register) {
+	for _, p := range pointers {
+		build.ADDQ(operand.U32(bytes), p)
+	}
+}
+
+func begin(name, signature string) {
+	build.TEXT(name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func end() {
+	build.VZEROUPPER()
+	build.RET()
+}

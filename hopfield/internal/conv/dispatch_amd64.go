@@ -1,0 +1,74 @@
+//go:build !purego
+
+package conv
+
+import "github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
+
+func (l *Layer) fire(dst []uint32, pitch int, src, taps []uint32, n int) {
+	switch l.level {
+	case isa.AVX512:
+		fireAVX512(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n)
+	case isa.AVX2:
+		fireAVX2(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n)
+	default:
+		l.fireGeneric(dst, pitch, src, taps, n)
+	}
+}
+
+func accumulate(dst []float32, pitch int, src []float32, taps []uint32, weights []float32, n int) {
+	switch isa.Active {
+	case isa.AVX512:
+		accumulateAVX512(&dst[0], pitch, &src[0], &taps[0], len(taps), &weights[0], n)
+	case isa.AVX2:
+		accumulateAVX2(&dst[0], pitch, &src[0], &taps[0], len(taps), &weights[0], n)
+	default:
+		accumulateGeneric(dst, pitch, src, taps, weights, n)
+	}
+}
+
+func correlate(sums, planes []float32, pitch int, src []float32, taps []uint32, n int) {
+	switch isa.Active {
+	case isa.AVX512:
+		for t := 0; t < len(taps); t += 4 {
+			correlateAVX512(&sums[4*t], &planes[0], pitch, &src[0], &taps[t], n)
+		}
+	case isa.AVX2:
+		for t := 0; t < len(taps); t += 2 {
+			correlateAVX2(&sums[4*t], &planes[0], pitch, &src[0], &taps[t], n)
+		}
+	default:
+		correlateGeneric(sums, planes, pitch, src, taps, n)
+	}
+}
+
+func clamp(values []float32, low, high float32) {
+	if isa.Active == isa.Generic {
+		clampGeneric(values, low, high)
+	} else {
+		clampAVX2(&values[0], len(values), low, high)
+	}
+}
+
+func gate(gradient, states []float32, low, high float32) {
+	if isa.Active == isa.Generic {
+		gateGeneric(gradient, states, low, high)
+	} else {
+		gateAVX2(&gradient[0], &states[0], len(gradient), low, high)
+	}
+}
+
+func unpack(cells []uint32, upper, lower []uint64) {
+	if isa.Active == isa.Generic {
+		unpackGeneric(cells, upper, lower)
+	} else {
+		unpackAVX2(&cells[0], &upper[0], &lower[0], len(upper))
+	}
+}
+
+func pack(upper, lower []uint64, cells []uint32) {
+	if isa.Active == isa.Generic {
+		packGeneric(upper, lower, cells)
+	} else {
+		packAVX2(&upper[0], &lower[0], &cells[0], len(upper))
+	}
+}

@@ -1,0 +1,16 @@
+//go:build !amd64 || purego
+
+package conv
+
+func (l *Layer) fire(dst []uint32, pitch int, src, taps []uint32, n int) {
+	l.fireGeneric(dst, pitch, src, taps, n)
+}
+
+var (
+	accumulate = accumulateGeneric
+	correlate  = correlateGeneric
+	clamp      = clampGeneric
+	gate       = gateGeneric
+	unpack     = unpackGeneric
+	pack       = packGeneric
+)

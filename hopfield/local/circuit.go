@@ -1,0 +1,91 @@
+package local
+
+import (
+	"sync"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
+)
+
+// A hidden neuron's state is conv.Full·h, and a pixel's is half·(x + 1).
+const half = conv.Full / 2
+
+// circuits are the integer forms of a family, made as pages call for them.
+// Conditions are rounded, so there are only so many.
+type circuits struct {
+	family  *weights.Family
+	byBlend sync.Map // [weights.Terms]float32 → *circuit
+}
+
+// A circuit is a network for one kind and level of noise, in integers.
+type circuit struct {
+	weights       *weights.Set
+	first, update stage
+	gather        conv.Taps   // from a hidden neuron to the pixel plane
+	scatter       []conv.Taps // from a pixel to the workbench, for each turn of its ring
+}
+
+type stage struct{ hidden, pixels *conv.Layer }
+
+func (c *circuits) circuit(noise Noise) *circuit {
+	blend := noise.condition().Blend()
+	found, ok := c.byBlend.Load(blend)
+	if !ok {
+		w := weights.NewSet(c.family.Shape)
+		c.family.BlendTo(w, blend)
+		found, _ = c.byBlend.LoadOrStore(blend, newCircuit(w))
+	}
+	return found.(*circuit)
+}
+
+func newCircuit(w *weights.Set) *circuit {
+	c := &circuit{
+		weights: w,
+		first:   stage{hiddenLayer(w.Shape, w.First), pixelLayer(w.Shape, w.First, 0)},
+		update:  stage{hiddenLayer(w.Shape, w.Update), pixelLayer(w.Shape, w.Update, *w.Self)},
+	}
+	var gather []int
+	for t := range w.Cells() {
+		gather = append(gather, t/w.Window*pitch+t%w.Window)
+	}
+	c.gather = conv.NewTaps(gather)
+	for turn := range w.Window {
+		var scatter []int
+		for i := range w.Maps / 4 * w.Cells() {
+			dx, dy := w.Offset(i % w.Cells())
+			scatter = append(scatter, ringRow(w.Shape, turn-dy)+i/w.Cells()*pitch-dx)
+		}
+		c.scatter = append(c.scatter, conv.NewTaps(append(scatter, lastRow, noisyRow)))
+	}
+	return c
+}
+
+// hiddenLayer is h = satlin(Up⋆x + HiddenBias) in terms of states. Paper is
+// state zero, so rounding the weights does not disturb a blank page.
+func hiddenLayer(shape weights.Shape, s weights.Stage) *conv.Layer {
+	neurons := make([]conv.Neuron, shape.Maps)
+	for k := range neurons {
+		n := conv.Neuron{Bias: conv.Full * float64(s.HiddenBias[k])}
+		for _, w := range s.Up[k*shape.Inputs():][:shape.Inputs()] {
+			n.Weights, n.Bias = append(n.Weights, conv.Full/half*float64(w)), n.Bias-conv.Full*float64(w)
+		}
+		neurons[k] = n
+	}
+	return conv.NewLayer(neurons)
+}
+
+// pixelLayer is x = satlins(Coupling·Downᵀ⋆h + self·x + Field·y + PixelBias) in terms of states.
+func pixelLayer(shape weights.Shape, s weights.Stage, self float32) *conv.Layer {
+	neurons := make([]conv.Neuron, weights.CellPixels)
+	for pixel := range neurons {
+		n := conv.Neuron{Bias: half * float64(1+s.PixelBias[pixel]-self-*s.Field)}
+		for _, w := range shape.Transposed(nil, s.Down, pixel) {
+			n.Weights = append(n.Weights, float64(w**s.Coupling)*half/conv.Full)
+		}
+		var own [2][weights.CellPixels]float64
+		own[0][pixel], own[1][pixel] = float64(self), float64(*s.Field)
+		n.Weights = append(append(n.Weights, own[0][:]...), own[1][:]...)
+		neurons[pixel] = n
+	}
+	return conv.NewLayer(neurons)
+}

@@ -1,0 +1,64 @@
+// Package mirror reads a pattern as if it were reflected without end at its edges.
+package mirror
+
+import (
+	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+)
+
+// Word returns the 64 pixels that start at (x, y), the first in the lowest bit.
+func Word(p *hopfield.Pattern, x, y int) uint64 {
+	row, width := p.Row(index(y, p.Height())), p.Width()
+	at := x % (2 * width)
+	if at < 0 {
+		at += 2 * width
+	}
+	var word uint64
+	for done := 0; done < 64; {
+		var run int
+		if at < width {
+			run = min(width-at, 64-done)
+			word |= span(row, at, run) << done
+		} else {
+			run = min(2*width-at, 64-done)
+			word |= bits.Reverse64(span(row, 2*width-at-run, run)) >> (64 - run) << done
+		}
+		if done, at = done+run, at+run; at == 2*width {
+			at = 0
+		}
+	}
+	return word
+}
+
+// span returns n bits of row from x on, for n from 1 to 64.
+func span(row []uint64, x, n int) uint64 {
+	word := row[x>>6] >> (x & 63)
+	if x&63+n > 64 {
+		word |= row[x>>6+1] << (64 - x&63)
+	}
+	return word & (^uint64(0) >> (64 - n))
+}
+
+// Words fills dst with row y, from the pixel at 64·first on.
+func Words(dst []uint64, p *hopfield.Pattern, first, y int) {
+	whole := p.Row(index(y, p.Height()))[:p.Width()/64]
+	for i := range dst {
+		if j := first + i; uint(j) < uint(len(whole)) {
+			dst[i] = whole[j]
+		} else {
+			dst[i] = Word(p, 64*j, y)
+		}
+	}
+}
+
+func index(i, n int) int {
+	if uint(i) < uint(n) {
+		return i
+	}
+	if i < 0 {
+		i = -1 - i
+	}
+	i %= 2 * n
+	return min(i, 2*n-1-i)
+}

@@ -1,0 +1,87 @@
+package local
+
+import (
+	"github.com/hopdenoise/hopdenoise/hopfield"
+)
+
+// A pass brings the hidden neurons up to date and then updates some or all pixels.
+type pass struct {
+	stage
+	step int // counted from zero
+	// An asynchronous step is two passes: one over a random half of the pixels,
+	// chosen by key, and one over the rest.
+	partial bool
+	key     uint64
+	rest    bool
+}
+
+func (p pass) endsStep() bool { return !p.partial || p.rest }
+
+func (c *circuit) schedule(steps int, update hopfield.Update, seed uint64) []pass {
+	var passes []pass
+	for step := range steps {
+		p := pass{stage: c.update, step: step}
+		if step == 0 {
+			p.stage = c.first
+		}
+		if update == hopfield.Async && (step > 0 || !c.weights.Guesses()) {
+			p.partial, p.key = true, scramble(scramble(seed)+uint64(step))
+			passes = append(passes, p)
+			p.rest = true
+		}
+		passes = append(passes, p)
+	}
+	return passes
+}
+
+// scramble is the finalizer of SplitMix64.
+func scramble(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// reach returns how far, in cells, a pass carries a pixel's influence.
+func (c *circuit) reach() int { return c.weights.Window - 1 }
+
+// run makes a pass from the plane src to t.pixels, which may be the same. It
+// covers the open blocks and that many cells around them, a row at a time.
+func (t *tile) run(c *circuit, p pass, src []uint32, around int) {
+	shape, reach := c.weights.Shape, c.reach()
+	before, after := shape.Before(), shape.After()
+	t.bench = resize(t.bench, ringStart+shape.Window*shape.Maps/4*pitch)
+	for y := -around - reach; y < t.height+around; y++ {
+		// The pixels of row y are the first to need this row of hidden neurons,
+		// which is the last to need their old states.
+		hiddenY := y + before
+		ring := t.bench[ringRow(shape, hiddenY)+mostMargin-around-after:]
+		for x, n := range runs(t.openWithin(y-around, y+reach+around), around+after, around+before) {
+			p.hidden.Fire(ring[x+around+after:], pitch, src[t.at(x-before, y):], c.gather, n)
+		}
+		if y < -around {
+			continue
+		}
+		scatter := c.scatter[(y%shape.Window+shape.Window)%shape.Window]
+		for x, n := range runs(t.openWithin(y-around, y+around), around, around) {
+			bench, cell := t.bench[mostMargin+x:], t.at(x, y)
+			copy(bench[lastRow:][:n], src[cell:])
+			copy(bench[noisyRow:][:n], t.noisy[cell:])
+			p.pixels.Fire(t.pixels[cell:], 0, bench, scatter, n)
+			if p.partial {
+				p.keepOthers(t.pixels[cell:][:n], bench[lastRow:], t.origin.X+x, t.origin.Y+y)
+			}
+		}
+	}
+}
+
+// keepOthers puts back the pixels that are not in this pass's half. The choice
+// depends on the place in the page alone.
+func (p pass) keepOthers(updated, last []uint32, x, y int) {
+	for i := range updated {
+		keep := uint32(scramble(p.key+uint64(y)<<32+uint64(x+i))) & 0x01010101 * 0xff
+		if p.rest {
+			keep = ^keep
+		}
+		updated[i] ^= (updated[i] ^ last[i]) & keep
+	}
+}

@@ -1,0 +1,72 @@
+package local
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+)
+
+// closeSettled closes the blocks that are certainly all paper or all ink, unless
+// they touch a row that is in doubt.
+func (t *tile) closeSettled() {
+	t.doubtful = resize(t.doubtful, t.height+2)
+	clear(t.doubtful)
+	for y := range t.height {
+		for block := range ceilDiv(t.width, blockCells) {
+			c := (*[blockCells]uint32)(t.pixels[t.at(block*blockCells, y):])
+			if !settled(c) {
+				t.doubtful[y+1] |= 1 << block
+			}
+		}
+	}
+	for y := range t.open {
+		t.open[y] &= t.doubtful[y] | t.doubtful[y+1] | t.doubtful[y+2]
+	}
+}
+
+// settled reports whether a block's pixels are all paper, or all ink, by a margin.
+// The margin is the least that costs no accuracy on scans; a wider one skips less.
+func settled(block *[blockCells]uint32) bool {
+	const paperBelow, inkFrom = half - 4, half + 4
+	// Adding to a state carries into the bit of conv.Full when it reaches a level.
+	const eachOfTwo = 0x0101010101010101
+	notPaper, ink := uint64(0), ^uint64(0)
+	for i := 0; i < blockCells; i += 2 {
+		two := uint64(block[i]) | uint64(block[i+1])<<32
+		notPaper |= two + (conv.Full-paperBelow)*eachOfTwo
+		ink &= two + (conv.Full-inkFrom)*eachOfTwo
+	}
+	return notPaper&(conv.Full*eachOfTwo) == 0 || ^ink&(conv.Full*eachOfTwo) == 0
+}
+
+// openWithin returns the blocks that are open in any row from first to last.
+func (t *tile) openWithin(first, last int) (blocks uint64) {
+	for y := max(first, 0); y <= min(last, t.height-1); y++ {
+		blocks |= t.open[y]
+	}
+	return blocks
+}
+
+// runs yields the start and length of stretches of cells, in whole vectors,
+// that cover blocks and that many cells to their left and right.
+func runs(blocks uint64, left, right int) iter.Seq2[int, int] {
+	return func(yield func(start, n int) bool) {
+		start, end := -mostMargin, -mostMargin
+		for blocks != 0 {
+			first := bits.TrailingZeros64(blocks)
+			last := first + bits.TrailingZeros64(^(blocks >> first))
+			blocks &= blocks + 1<<first
+			if from := first*blockCells - left; from > end {
+				if end > start && !yield(start, end-start) {
+					return
+				}
+				start = from
+			}
+			end = start + ceilDiv(last*blockCells+right-start, conv.CellBlock)*conv.CellBlock
+		}
+		if end > start {
+			yield(start, end-start)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package local
+
+import (
+	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+)
+
+// The views of a pixel against a background colour. Each applies where some
+// surroundings are background, and hits where the pixel is not.
+const (
+	lone         = iota // its 8 neighbours are background
+	remote              // so are the 16 around those
+	paired              // it has one neighbour, and the 10 around the two are background
+	clump               // the 40 pixels at distances 2 and 3 are background; a hit also has a neighbour
+	crowdedClump        // the same, but something lies at distance 3
+	remoteClump         // the same, but with background for 10 pixels to each side and 6 rows above and below
+	viewCount
+)
+
+type views [viewCount]tally
+
+// surveyRows are the rows that the views read, relative to the pixel's.
+var surveyRows = [...]int{-3, -2, -1, 0, 1, 2, 3, -6, 6}
+
+// A census holds the tallies for one background colour, by row and by square.
+type census struct{ rows, squares []views }
+
+// survey takes the views of evenly spaced rows, about that many words in all.
+func survey(page *hopfield.Pattern, words int) (paper, ink views) {
+	const squareRows = 32                                 // of those surveyed
+	step := ceilDiv(max(len(page.Words()), 1), words) | 1 // odd, not to keep time with a screen
+	count, stride := ceilDiv(page.Height(), step), page.Stride()
+	var colours [2]census
+	for i := range colours {
+		colours[i] = census{make([]views, count), make([]views, ceilDiv(count, squareRows)*stride)}
+	}
+	for row := range count {
+		for column := range stride {
+			// A word's outer three pixels have surroundings in the next word, and are passed over.
+			inside, surveyed := ^uint64(0), ^uint64(0)
+			if column > 0 {
+				surveyed <<= 3
+			}
+			if column < stride-1 {
+				surveyed &= 1<<61 - 1
+			} else {
+				inside = page.LastWordMask()
+			}
+			var marks [2][len(surveyRows)]uint64 // what is not background; beyond the page, nothing
+			for i, dy := range surveyRows {
+				if y := row*step + dy; 0 <= y && y < page.Height() {
+					word := page.Words()[y*stride+column]
+					marks[0][i], marks[1][i] = word, ^word&inside
+				}
+			}
+			for i, c := range colours {
+				look(&marks[i], surveyed&inside, &c.rows[row], &c.squares[row/squareRows*stride+column])
+			}
+		}
+	}
+	return colours[0].typical(), colours[1].typical()
+}
+
+// look adds the views of one word of pixels to two tallies.
+func look(r *[len(surveyRows)]uint64, surveyed uint64, row, square *views) {
+	sides := func(word uint64, distance int) uint64 { return word<<distance | word>>distance }
+	centre, near, middle, far := r[3], r[2]|r[4], r[1]|r[5], r[0]|r[6]
+	if near&centre&surveyed == surveyed {
+		return
+	}
+	add := func(view int, applies, hits uint64) {
+		trials, found := bits.OnesCount64(applies&surveyed), bits.OnesCount64(applies&surveyed&hits)
+		row[view].trials, row[view].hits = row[view].trials+trials, row[view].hits+found
+		square[view].trials, square[view].hits = square[view].trials+trials, square[view].hits+found
+	}
+	ring1 := near | sides(near|centre, 1)
+	ring2 := middle | sides(middle, 1) | sides(middle|near|centre, 2)
+	ring3 := far | sides(far, 1) | sides(far, 2) | sides(far|middle|near|centre, 3)
+	add(lone, ^ring1, centre)
+	add(remote, ^(ring1 | ring2), centre)
+	add(paired, centre>>1&^(near|sides(near, 1)|centre<<1|(near|centre)>>2), centre)
+	add(paired, r[4]&^(r[2]|r[5]|sides(near|centre|r[5], 1)), centre)
+	if ring2 == ^uint64(0) {
+		return
+	}
+	add(clump, ^(ring2 | ring3), centre&ring1)
+	add(crowdedClump, ring3&^ring2, centre&ring1)
+	column, beyond := far|middle|near|centre, r[7]|r[8]
+	stretch := column | sides(column, 1) | sides(column, 2) | sides(column, 3)
+	const wordMiddle = 1<<54 - 1<<10
+	add(remoteClump, wordMiddle&^(ring2|ring3|sides(stretch, 7)|beyond|sides(beyond, 1)|sides(beyond, 2)), centre&ring1)
+}
+
+// typical returns, for each view, the lower of its tallies by rows and by
+// squares. Leaders stand out among rows, and pictures among squares.
+func (c census) typical() (v views) {
+	for view := range v {
+		v[view] = withoutOutliers(c.rows, view)
+		if bySquares := withoutOutliers(c.squares, view); bySquares.rate() < v[view].rate() {
+			v[view] = bySquares
+		}
+	}
+	return v
+}
+
+// withoutOutliers sums the parts whose rate is not far above that of the sum,
+// and then drops those far below it, such as a border added after scanning.
+func withoutOutliers(parts []views, view int) tally {
+	sum := func(keep func(tally) bool) (total tally) {
+		for i := range parts {
+			if t := parts[i][view]; t.trials > 0 && keep(t) {
+				total.trials, total.hits = total.trials+t.trials, total.hits+t.hits
+			}
+		}
+		return total
+	}
+	total := sum(func(tally) bool { return true })
+	for range 8 {
+		rate, last := total.rate(), total
+		if total = sum(func(t tally) bool { return !t.clearlyAbove(1.5 * rate) }); total == last {
+			break
+		}
+	}
+	rate := total.rate()
+	return sum(func(t tally) bool { return !t.clearlyAbove(1.5*rate) && t.surprise(rate/2) > -3 })
+}

@@ -1,0 +1,79 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/learn"
+)
+
+// ErrTooLittle is returned by [Train] for references too few or small to learn from.
+var ErrTooLittle = errors.New("local: too little to learn from")
+
+// TrainOptions say how to train. The zero value works.
+type TrainOptions struct {
+	Effort Effort // the network to train
+	Seed   uint64
+	// Workers is the number of goroutines, of which up to eight are used; zero
+	// means one for each core. The result does not depend on it.
+	Workers int
+	// Batches is the length of training, in batches of eight crops. Zero chooses
+	// by the effort and the amount of content in the references.
+	Batches  int
+	Progress func(done, total int) // called after each batch, if set
+}
+
+// Training says what training gained: the share of pixels wrong on crops that
+// were held back, as a geometric mean over 2% to 20% flips.
+type Training struct{ ErrorsBefore, ErrorsAfter float64 }
+
+// Content is counted in squares of 64×64 pixels that are neither blank nor solid.
+const (
+	leastSquares     = 24
+	batchesPerSquare = 10 // more would learn a few references by heart
+)
+
+var plans = [...]learn.Plan{
+	Default: {Batches: 8000, Rate: 0.003},
+	Fast:    {Batches: 10000, Rate: 0.003},
+	Best:    {Batches: 8000, Rate: 0.003},
+}
+
+// Train adapts the built-in network to pages like refs, which must be clean. If
+// that does not lower the errors on the crops held back, it returns the built-in
+// weights. A seed gives the same network again on CPUs with the same vector instructions.
+func Train(ctx context.Context, refs []*hopfield.Pattern, options TrainOptions) (*Network, Training, error) {
+	if err := options.Effort.check(); err != nil {
+		return nil, Training{}, err
+	}
+	examples := learn.NewExamples(refs, options.Seed)
+	if squares := examples.BusySquares(); squares < leastSquares {
+		return nil, Training{}, fmt.Errorf("%w: the references' content fills %d squares of 64×64 pixels, and training needs %d", ErrTooLittle, squares, leastSquares)
+	}
+	plan := plans[options.Effort]
+	plan.Batches = min(plan.Batches, batchesPerSquare*examples.BusySquares())
+	if options.Batches > 0 {
+		plan.Batches = options.Batches
+	}
+	plan.Seed, plan.Workers, plan.Progress = options.Seed, options.Workers, options.Progress
+
+	start := builtin[options.Effort]().family
+	family, err := learn.Fit(ctx, start, examples, plan)
+	if err != nil {
+		return nil, Training{}, err
+	}
+	before, err := learn.Errors(ctx, start, examples, options.Workers)
+	if err != nil {
+		return nil, Training{}, err
+	}
+	after, err := learn.Errors(ctx, family, examples, options.Workers)
+	if err != nil {
+		return nil, Training{}, err
+	}
+	if after >= before {
+		family, after = start, before
+	}
+	return &Network{options.Effort, &circuits{family: family}}, Training{before, after}, nil
+}
