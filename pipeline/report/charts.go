@@ -18,6 +18,8 @@ type chart struct {
 type axis struct {
 	label string
 	kind  axisKind
+	// fromZero keeps chance differences from filling the chart.
+	fromZero bool
 }
 
 type axisKind int
@@ -48,12 +50,12 @@ func charts(rows []*Row, totals []Total) []chart {
 	if len(totals) == 0 {
 		return nil
 	}
-	noise := sweepAxis{axis{"Noise added", shareAxis}, "noise", func(c Condition) (float64, Condition) {
+	noise := sweepAxis{axis{label: "Noise added", kind: shareAxis}, "noise", func(c Condition) (float64, Condition) {
 		x := c.Noise
 		c.Noise = 0
 		return x, c
 	}}
-	stored := sweepAxis{axis{"References stored", countAxis}, "references stored", func(c Condition) (float64, Condition) {
+	stored := sweepAxis{axis{label: "References stored", kind: countAxis}, "references stored", func(c Condition) (float64, Condition) {
 		x := float64(c.Stored)
 		c.Stored = 0
 		return x, c
@@ -132,7 +134,7 @@ func (a sweepAxis) charts(totals []Total, other sweepAxis) []chart {
 			}
 			return points
 		}
-		c := chart{Title: name + " against " + a.name, Caption: caption, x: a.axis, y: axis{name, shareAxis}}
+		c := chart{Title: name + " against " + a.name, Caption: caption, x: a.axis, y: axis{label: name, kind: shareAxis}}
 		for i, line := range lines {
 			c.series = append(c.series, series{name: lineName(firsts, i), points: trace(line, func(t Total) *Outcome { return t.After })})
 		}
@@ -167,7 +169,8 @@ func lineName(lines []Total, i int) string {
 // scatterChart stands in for a sweep, with a point for each image.
 func scatterChart(rows []*Row) []chart {
 	const maxPoints = 400
-	restored, median, changed := series{name: "restored", scatter: true}, series{name: "3×3 median", scatter: true, baseline: true}, series{scatter: true}
+	restored, changed := series{name: "restored", scatter: true}, series{scatter: true}
+	median := series{name: "3×3 median", scatter: true, baseline: true}
 	at := func(x, y float64) point { return point{x, Estimate{Value: y}} }
 	stride, caption := (len(rows)+maxPoints-1)/maxPoints, "a point for each image"
 	if stride > 1 {
@@ -184,9 +187,17 @@ func scatterChart(rows []*Row) []chart {
 	}
 	switch {
 	case len(restored.points) > 0:
-		return []chart{{"Pixel accuracy against noise", caption, axis{"Pixels wrong before", shareAxis}, axis{"Pixel accuracy", shareAxis}, []series{restored, median}}}
+		return []chart{{
+			Title: "Pixel accuracy against noise", Caption: caption, series: []series{restored, median},
+			x: axis{label: "Pixels wrong before", kind: shareAxis, fromZero: true},
+			y: axis{label: "Pixel accuracy", kind: shareAxis},
+		}}
 	case len(changed.points) > 0:
-		return []chart{{"Changes against noise", caption, axis{"Noise found", shareAxis}, axis{"Pixels changed", shareAxis}, []series{changed}}}
+		return []chart{{
+			Title: "Changes against noise", Caption: caption, series: []series{changed},
+			x: axis{label: "Noise found", kind: shareAxis, fromZero: true},
+			y: axis{label: "Pixels changed", kind: shareAxis, fromZero: true},
+		}}
 	}
 	return nil
 }
@@ -202,7 +213,7 @@ func energyCharts(rows []*Row) []chart {
 	}
 	var all []chart
 	for _, rule := range slices.Compact(rules) {
-		c := chart{Title: "Energy against step", Caption: "mean over images", x: axis{"Step", countAxis}, y: axis{"Energy per pixel", plainAxis}}
+		c := chart{Title: "Energy against step", Caption: "mean over images", x: axis{label: "Step", kind: countAxis}, y: axis{label: "Energy per pixel", kind: plainAxis}}
 		if rule != "" {
 			c.Title += ": " + rule
 		}

@@ -40,7 +40,7 @@ func Merge(parts ...*Report) (*Report, error) {
 		merged.Seconds += part.Seconds
 		merged.Interrupted = merged.Interrupted || part.Interrupted
 		merged.Resumed += part.Resumed
-		merged.PassedOver = max(merged.PassedOver, part.PassedOver) // every shard walks the whole folder
+		merged.PassedOver += part.PassedOver
 		merged.Failed = append(merged.Failed, part.Failed...)
 		merged.Unpaired = append(merged.Unpaired, part.Unpaired...)
 		merged.Rows = append(merged.Rows, part.Rows...)

@@ -49,7 +49,7 @@ func TestMergeEqualsOneRun(t *testing.T) {
 	if diff := cmp.Diff(sweep().Totals(), all.Totals()); diff != "" {
 		t.Error(diff)
 	}
-	if all.Shards.Missing() != nil || len(all.Failed) != 6 || all.Seconds != 7.5 || all.PassedOver != 2 {
+	if all.Shards.Missing() != nil || len(all.Failed) != 6 || all.Seconds != 7.5 || all.PassedOver != 10 {
 		t.Errorf("merged: shards %v, failed %v, %v s, %d passed over", all.Shards, all.Failed, all.Seconds, all.PassedOver)
 	}
 }

@@ -62,6 +62,7 @@ type Settings struct {
 	Updates    []string  `json:"update,omitempty"`
 	Stored     []int     `json:"stored,omitempty"` // numbers of references to store
 	Effort     string    `json:"effort,omitempty"`
+	Batches    int       `json:"batches,omitempty"`
 	MaxSteps   int       `json:"max_steps,omitempty"`
 	Noise      []float64 `json:"noise,omitempty"`
 	NoiseKind  string    `json:"noise_kind,omitempty"`

@@ -65,7 +65,8 @@ func (r *Report) summarize(totals []Total) summary {
 	for _, row := range r.sortedRows() {
 		p := page{row.Name, row.Page}
 		pages[p] = true
-		if row.doubtful() && !doubts[p] {
+		// A sweep goes past what the network can do on purpose, and its table says where.
+		if row.doubtful() && !doubts[p] && len(totals) == 1 {
 			doubts[p] = true
 			s.Doubtful = append(s.Doubtful, Problem{row.Label(), row.Doubt})
 		}
@@ -179,4 +180,10 @@ func (t Total) shareChanged() string {
 
 func (t Total) meanSteps() string { return decimal(float64(t.Steps)/float64(t.Rows), 1) }
 
-func (t Total) meanMilliseconds() string { return decimal(1000*t.Seconds/float64(t.Rows), 2) }
+func (t Total) meanMilliseconds() string {
+	mean := 1000 * t.Seconds / float64(t.Rows)
+	if mean >= 10 {
+		return figure.Count(int64(mean + 0.5))
+	}
+	return decimal(mean, 2)
+}

@@ -44,8 +44,11 @@ func (c chart) svg() ([]byte, error) {
 			legendWidth = max(legendWidth, legend.TextStyle.Width(s.name)+legend.ThumbnailWidth+2*chartMargin)
 		}
 	}
-	if c.series[0].scatter {
-		p.X.Min = 0 // or chance differences in the noise would fill the chart
+	if c.x.fromZero {
+		p.X.Min = 0
+	}
+	if c.y.fromZero {
+		p.Y.Min = 0
 	}
 	c.x.apply(&p.X, sans)
 	c.y.apply(&p.Y, sans)
@@ -69,12 +72,13 @@ type look struct {
 	dashes []vg.Length
 }
 
-// lookOf uses Okabe and Ito's colours, less the yellow, and Tol's wine.
+// lookOf uses Okabe and Ito's colours, less the yellow, and Tol's wine. Open
+// shapes come first, since they still show where lines coincide.
 func lookOf(i int) look {
 	rgb := [maxLines]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000, 0x882255}[i%maxLines]
 	shapes := [maxLines]draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.SquareGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{},
-		draw.RingGlyph{}, draw.BoxGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{},
+		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{},
+		draw.PlusGlyph{}, draw.CircleGlyph{}, draw.PyramidGlyph{}, draw.BoxGlyph{},
 	}
 	return look{color: color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}, shape: shapes[i%maxLines]}
 }
@@ -102,10 +106,10 @@ func (s series) addTo(p *plot.Plot, look look) ([]plot.Thumbnailer, error) {
 		return nil, err
 	}
 	line.LineStyle = draw.LineStyle{Color: look.color, Width: 1.3, Dashes: look.dashes}
-	markers.GlyphStyle = draw.GlyphStyle{Color: look.color, Radius: 2.7, Shape: look.shape}
+	markers.GlyphStyle = draw.GlyphStyle{Color: look.color, Radius: 4, Shape: look.shape}
 	switch {
 	case s.scatter:
-		markers.Radius = 2
+		markers.Radius = 2.2
 		p.Add(markers)
 		return []plot.Thumbnailer{markers}, nil
 	case s.baseline || s.Len() > mostMarkers:

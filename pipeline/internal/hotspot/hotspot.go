@@ -13,7 +13,7 @@ const cellWidth, cellHeight = 32, 16
 
 // A Map holds how much changed in each part of a page.
 //
-// Even noise changes every part alike, so changes that touch surviving ink or
+// Even noise changes every part alike, so changes that lie on an outline or
 // form a clump or line, as damage does, weigh more than lone ones. Where
 // nothing changed, the part with the most edges wins.
 type Map struct {
@@ -46,13 +46,14 @@ func (m *Map) Add(from, to *hopfield.Pattern) {
 				continue
 			}
 			changed, above, below := before^after, fromAbove[i]^toAbove[i], fromBelow[i]^toBelow[i]
-			kept := before&after | fromAbove[i]&toAbove[i] | fromBelow[i]&toBelow[i]
-			touching := changed & (kept<<1 | kept | kept>>1)
+			ink := before&after | fromAbove[i]&toAbove[i] | fromBelow[i]&toBelow[i]
+			paper := ^((before | after) & (fromAbove[i] | toAbove[i]) & (fromBelow[i] | toBelow[i]))
+			onOutline := changed & (ink<<1 | ink | ink>>1) & (paper<<1 | paper | paper>>1)
 			clumped := changed & (changed<<1&(changed>>1) | above&below | changed>>1&below&(below>>1))
 			edges := after ^ toAbove[i]
 			for half := range 2 {
 				count := func(word uint64) int64 { return int64(bits.OnesCount32(uint32(word >> (32 * half)))) }
-				weights[2*i+half] += perChange*(count(changed)+2*count(touching)+4*count(clumped)) + count(edges)
+				weights[2*i+half] += perChange*(count(changed)+2*count(onOutline)+4*count(clumped)) + count(edges)
 			}
 		}
 	}

@@ -19,8 +19,8 @@
     count: number => number.toLocaleString("en"),
     rate: share => Number((100 * share).toFixed(6)) + "%",
     share: percent,
-    decimal: number => number === "Infinity" ? "∞" : number.toFixed(2),
-    seconds: number => (1000 * number).toFixed(2),
+    decimal: number => number === "Infinity" ? "∞" : Math.abs(number) < 1000 ? number.toFixed(2) : spell.count(Math.round(number)),
+    seconds: number => spell.decimal(1000 * number),
   };
   const cellText = (index, n) => rows[index][n] === null ? "" : spell[columns[n].kind](rows[index][n]);
 
