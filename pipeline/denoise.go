@@ -53,6 +53,7 @@ func Denoise(ctx context.Context, in, out string, options DenoiseOptions) (*repo
 	if err != nil {
 		return nil, err
 	}
+	inputs.leaveOut(options.Mask)
 	tasks, to, err := j.route(inputs, out)
 	if err != nil {
 		return nil, err

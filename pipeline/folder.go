@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
@@ -28,8 +29,8 @@ type folder struct {
 	piped   []byte // the one image, if it came through a pipe
 }
 
-// readFolder lists the images at path, leaving out the folders and files that
-// the job is going to write.
+// readFolder lists the images at path, leaving out the folders that the job is
+// going to write.
 func (j *job) readFolder(path string, outputs ...string) (*folder, error) {
 	if path == Stream {
 		return readPipe(path, j.Stdin)
@@ -92,6 +93,13 @@ func readPipe(path string, pipe io.Reader) (*folder, error) {
 		format = imageio.PNG
 	}
 	return &folder{given: path, images: []string{"stdin" + format.Ext()}, single: true, piped: data}, nil
+}
+
+// leaveOut takes the file at path, such as a mask, out of a folder's images.
+func (f *folder) leaveOut(path string) {
+	if info, err := os.Stat(path); err == nil && !f.single {
+		f.images = slices.DeleteFunc(f.images, func(name string) bool { return isFile(f.path(name), info) })
+	}
 }
 
 // path returns where the image called name is, for opening it or naming it.

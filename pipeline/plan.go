@@ -37,7 +37,7 @@ type plan struct {
 
 // A listing is what a directory held before the job.
 type listing struct {
-	files  map[string]fs.FileMode
+	empty  bool
 	series map[series][]string
 	drafts map[string][]string // by draftOwner
 }
@@ -52,20 +52,19 @@ func (p *plan) refuse(format string, args ...any) {
 	}
 }
 
-// list reads dir once, which is far cheaper than looking for each file.
+// list reads dir, once.
 func (p *plan) list(dir string) *listing {
 	if l := p.listings[dir]; l != nil {
 		return l
 	}
-	l := &listing{map[string]fs.FileMode{}, map[series][]string{}, map[string][]string{}}
-	p.listings[dir] = l
 	entries, err := os.ReadDir(dir)
+	l := &listing{len(entries) == 0, map[series][]string{}, map[string][]string{}}
+	p.listings[dir] = l
 	if errors.Is(err, syscall.ENOTDIR) {
 		p.refuse("cannot write into %s: a file stands where a folder is needed; name another output folder", dir)
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		l.files[name] = entry.Type()
 		if owner, ok := ownerOfDraft(name); ok {
 			l.drafts[owner] = append(l.drafts[owner], filepath.Join(dir, name))
 		} else if s, ok := seriesOf(name); ok {
@@ -79,14 +78,18 @@ func (p *plan) list(dir string) *listing {
 // and notes the drafts that a killed run left of them.
 func (p *plan) find(path string) []string {
 	l, name := p.list(filepath.Dir(path)), filepath.Base(path)
+	if l.empty {
+		return nil
+	}
 	if len(l.drafts) > 0 {
 		p.drafts = append(p.drafts, l.drafts[draftOwner(path)]...)
 	}
-	kind, exists := l.files[name]
-	if !exists {
+	// Only the file system knows which spellings it takes for the same name.
+	info, missing := os.Lstat(path)
+	if missing != nil {
 		return l.series[series(name)]
 	}
-	if !kind.IsRegular() && kind != fs.ModeSymlink {
+	if kind := info.Mode().Type(); kind != 0 && kind != fs.ModeSymlink {
 		p.refuse("cannot write %s: a folder or device has that name; name another output", path)
 	}
 	return []string{path}

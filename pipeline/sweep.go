@@ -100,7 +100,7 @@ func distinctOr[T cmp.Ordered](values []T, fallback T) []T {
 // describe notes settled options in a report's settings.
 func (o *RunOptions) describe(s *report.Settings) {
 	s.Images, s.Noise, s.NoiseKind, s.Trials = o.Images, o.Noise, o.NoiseKind.String(), o.Trials
-	s.Updates = names(o.Updates)
+	s.Updates, s.Batches = names(o.Updates), o.Batches
 	if *o.Network == model.KindWhole {
 		s.Rules = names(o.Rules)
 	}

@@ -20,7 +20,7 @@ full-size crops of where most changed.
 OUT is a folder, or a name that ends in .png, which gets numbers if one sheet is
 not enough. Files pair by name, whatever their formats.`,
 		Example: `  # Before and after, to send to someone
-  hopdenoise sheet compare.png scans clean --labels before,after --title "Box 12"
+  hopdenoise sheet compare.png scans clean --labels before,after --title Letters
 
   # Two tools against the originals
   hopdenoise sheet sheets originals ours theirs`,

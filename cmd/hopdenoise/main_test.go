@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/hopdenoise/hopdenoise/pipeline"
+)
+
+const repository = "../.."
+
+// TestMain also puts hopdenoise on the PATH of the tests.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"hopdenoise": main})
+}
+
+// TestScripts runs the scripts in testdata, each beside a copy of the samples.
+// In them, "exits CODE ARGS..." runs hopdenoise and checks its exit code.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join(repository, "testdata", "samples")))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err, ok := ts.Exec("hopdenoise", args[1:]...).(interface{ ExitCode() int }); ok {
+		code = err.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func TestInterruption(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	icons := filepath.Join(repository, "testdata", "samples", "icons")
+	for _, command := range []string{"denoise", "noise", "run", "train"} {
+		var output bytes.Buffer
+		code := run(ctx, []string{command, icons, filepath.Join(t.TempDir(), "out")}, nil, &output, &output)
+		if code != exitInterrupted || !strings.Contains(output.String(), "interrupted") {
+			t.Errorf("%s: exit code %d, output %q", command, code, output.String())
+		}
+	}
+}
+
+func TestMessagesDoNotLandInTheBar(t *testing.T) {
+	var screen bytes.Buffer
+	c := &console{stderr: &screen}
+	c.progress("cleaning", 0, 10)
+	c.say("bad\x1b[2J.png: cut short")
+	c.progress("cleaning", 10, 10)
+	bar, message, _ := strings.Cut(screen.String(), "\rhopdenoise: ")
+	if !strings.Contains(bar, "cleaning") || !strings.HasPrefix(message, "bad\uFFFD[2J.png: cut short\n") || c.bar != nil {
+		t.Errorf("the terminal got %q", screen.String())
+	}
+}
+
+// Every example in the help must at least be a well-formed command.
+func TestHelpExamplesParse(t *testing.T) {
+	root := rootCommand(&console{})
+	for _, owner := range append(root.Commands(), root) {
+		if owner.Example == "" {
+			t.Errorf("%s has no example", owner.Name())
+		}
+		for _, line := range commandLines(owner.Example) {
+			cmd, args, err := rootCommand(&console{}).Find(strings.Fields(line)[1:])
+			if err == nil {
+				err = cmd.ParseFlags(args)
+			}
+			if err == nil {
+				err = cmd.ValidateArgs(cmd.Flags().Args())
+			}
+			if err != nil {
+				t.Errorf("%s: %s", line, pipeline.Message(err))
+			}
+		}
+	}
+}
