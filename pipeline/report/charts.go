@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -168,16 +169,23 @@ func lineName(lines []Total, i int) string {
 
 // scatterChart stands in for a sweep, with a point for each image.
 func scatterChart(rows []*Row) []chart {
-	const maxPoints = 400
+	const maxPoints, worstPoints = 600, 100
 	restored, changed := series{name: "restored", scatter: true}, series{scatter: true}
 	median := series{name: "3×3 median", scatter: true, baseline: true}
 	at := func(x, y float64) point { return point{x, Estimate{Value: y}} }
-	stride, caption := (len(rows)+maxPoints-1)/maxPoints, "a point for each image"
-	if stride > 1 {
-		caption = "a point for one image in " + figure.Count(stride)
+	caption := "a point for each image"
+	if len(rows) > maxPoints {
+		// Outliers are what the chart is for, so a sample keeps them.
+		ranked := byRank(rows)
+		rest := ranked[worstPoints:]
+		rows = ranked[:worstPoints:worstPoints]
+		for i := range maxPoints - worstPoints {
+			rows = append(rows, rest[i*len(rest)/(maxPoints-worstPoints)])
+		}
+		caption = fmt.Sprintf("the first %d images of the table, and an even sample of the rest", worstPoints)
 	}
-	for i := 0; i < len(rows); i += stride {
-		switch r := rows[i]; {
+	for _, r := range rows {
+		switch {
 		case r.Before != nil && r.After != nil && r.Median != nil:
 			restored.points = append(restored.points, at(r.Before.ErrorRate(), r.After.Accuracy()))
 			median.points = append(median.points, at(r.Before.ErrorRate(), r.Median.Accuracy()))

@@ -6,6 +6,7 @@ import (
 	"container/heap"
 	"encoding/binary"
 	"image"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
@@ -61,6 +62,10 @@ func (k rank) compare(l rank) int {
 		return order
 	}
 	return k.key.compare(l.key)
+}
+
+func byRank(rows []*Row) []*Row {
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b *Row) int { return a.rank().compare(b.rank()) })
 }
 
 // A picture is the images of one row, as the page's script reads them.

@@ -122,7 +122,7 @@ func pageColumns(rows []*Row) []column {
 			case "rule", "update", "stored", "noise":
 				return value != c.value(rows[0])
 			case "recalled":
-				return value != nil && r.Recalled != r.Name
+				return value != nil && r.Recalled != r.Label()
 			case "ink_removed", "ink_added", "noise_ink_added", "noise_ink_lost", "noise_specks":
 				return value != nil && r.After == nil
 			default:
@@ -144,7 +144,7 @@ func pageColumns(rows []*Row) []column {
 // need looking at.
 func newPageData(rows []*Row, pictures map[rowKey]*picture) pageData {
 	var pictured, others []*Row
-	for _, row := range slices.SortedStableFunc(slices.Values(rows), func(a, b *Row) int { return a.rank().compare(b.rank()) }) {
+	for _, row := range byRank(rows) {
 		if pictures[row.key()] != nil {
 			pictured = append(pictured, row)
 		} else {

@@ -68,6 +68,7 @@ type Settings struct {
 	NoiseKind  string    `json:"noise_kind,omitempty"`
 	NoiseLevel string    `json:"noise_level,omitempty"`
 	Mask       string    `json:"mask,omitempty"`
+	KeepKnown  bool      `json:"keep_known,omitempty"`
 	Binarize   string    `json:"binarize,omitempty"`
 	Size       string    `json:"size,omitempty"`
 	Format     string    `json:"format,omitempty"`

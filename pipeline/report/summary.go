@@ -178,12 +178,12 @@ func (t Total) shareChanged() string {
 	return figure.Percent(float64(t.Change.Total()) / float64(t.Pixels))
 }
 
-func (t Total) meanSteps() string { return decimal(float64(t.Steps)/float64(t.Rows), 1) }
+func (t Total) meanSteps() string { return decimal(float64(t.Steps)/float64(max(t.Recalls, 1)), 1) }
 
 func (t Total) meanMilliseconds() string {
-	mean := 1000 * t.Seconds / float64(t.Rows)
+	mean := 1000 * t.Seconds / float64(max(t.Recalls, 1))
 	if mean >= 10 {
 		return figure.Count(int64(mean + 0.5))
 	}
-	return decimal(mean, 2)
+	return decimal(mean, 3)
 }

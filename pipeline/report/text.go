@@ -51,10 +51,10 @@ func (r *Row) Note() string {
 	if r.Spared > 0 {
 		parts = append(parts, figure.Counted(r.Spared, "region")+" left alone")
 	}
-	if r.Recalled != "" && r.Recalled != r.Name && r.Recalled != r.Label() {
-		parts = append(parts, "recalled "+r.Recalled)
-	}
-	if r.Ending != "" && (r.After == nil || !r.After.Exact()) {
+	switch {
+	case r.Recalled != "" && r.Recalled != r.Label():
+		parts = append(parts, fmt.Sprintf("recalled %s (%s)", r.Recalled, r.Ending))
+	case r.Ending != "" && (r.After == nil || !r.After.Exact()):
 		parts = append(parts, r.Ending)
 	}
 	if r.doubtful() {

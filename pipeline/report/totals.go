@@ -25,11 +25,14 @@ type Total struct {
 	After  *Outcome `json:"after,omitempty"`
 	Median *Outcome `json:"median,omitempty"`
 	// Endings counts the rows by how recall ended.
-	Endings  map[string]int `json:"endings,omitempty"`
-	Steps    int            `json:"steps,omitempty"`
-	Seconds  float64        `json:"seconds,omitempty"`
-	Spared   int            `json:"spared,omitempty"`
-	Doubtful int            `json:"doubtful,omitempty"`
+	Endings map[string]int `json:"endings,omitempty"`
+	// Recalls counts the rows that Steps and Seconds cover, which leaves out
+	// those kept from an earlier run.
+	Recalls  int     `json:"recalls,omitempty"`
+	Steps    int     `json:"steps,omitempty"`
+	Seconds  float64 `json:"seconds,omitempty"`
+	Spared   int     `json:"spared,omitempty"`
+	Doubtful int     `json:"doubtful,omitempty"`
 }
 
 // An Outcome adds up one kind of score.
@@ -98,8 +101,9 @@ func addUp(rows []*Row) Total {
 	for _, r := range rows {
 		trials[r.Trial] = true
 		t.Pixels += r.pixels()
-		t.Steps += r.Steps
-		t.Seconds += r.Seconds
+		if r.Steps > 0 || r.Seconds > 0 {
+			t.Recalls, t.Steps, t.Seconds = t.Recalls+1, t.Steps+r.Steps, t.Seconds+r.Seconds
+		}
 		t.Spared += r.Spared
 		if r.Change != nil {
 			if t.Change == nil {

@@ -14,7 +14,7 @@ import (
 
 // Sizes in pixels. A row gets the narrowest of three cells that holds it whole.
 const (
-	smallCell, mediumCell, largeCell = 112, 176, 384
+	smallCell, mediumCell, largeCell = 112, 192, 384
 
 	tallestCell  = 544 // lets an upright page fill its cell
 	cropHeight   = 160
@@ -70,7 +70,8 @@ func chooseView(panels []panel) view {
 	}
 	side := max(v.size.X, v.size.Y, 1)
 	for _, v.cell = range []int{smallCell, mediumCell, largeCell} {
-		if side <= v.cell {
+		// An icon that the small cell cannot enlarge moves up, if that helps.
+		if cramped := v.cell == smallCell && 2*side > smallCell && 2*side <= mediumCell; side <= v.cell && !cramped {
 			v.scale = v.cell / side
 			return v
 		}
@@ -127,8 +128,8 @@ func (o *Options) cardWidth(cell int) int {
 	return max(minCardWidth, columnLeft(o.columnCount(), cell)-cellGap+1)
 }
 
-// drawCard draws a row. The name and note head a page with its crops. They go
-// beneath small images, so that neighbours line up however long their names are.
+// drawCard draws a row. The name and note head a large image. They go
+// beneath a small one, so that neighbours line up however long their names are.
 func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	panels := o.panels(row)
 	v := chooseView(panels)
@@ -154,8 +155,8 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	name := paint.Bold.Wrap(row.Name, width)
 	note := paint.Small.Wrap(strings.Join(append(counts, v.String()), " · "), width)
 	textHeight := len(name)*paint.Bold.Height() + len(note)*paint.Small.Height() + cellGap/2
-	top := 1
-	if v.crops != nil {
+	top, headed := 1, v.cell == largeCell
+	if headed {
 		top += textHeight
 	}
 	bottom := top + max(v.shown(v.size).Y, paint.Small.Height())
@@ -165,7 +166,7 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 		bottom = cropTops[i] + crop.Dy()
 	}
 	textTop, height := bottom+cellGap/2, bottom+textHeight
-	if v.crops != nil {
+	if headed {
 		textTop, height = 0, bottom+cellGap
 	}
 	c.size = image.Pt(width, height)

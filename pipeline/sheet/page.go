@@ -10,7 +10,7 @@ import (
 
 // Sizes in pixels. A sheet grows past its limits only to hold a single row.
 const (
-	maxWidth, maxHeight = 1600, 2400 // near the shape of A4
+	maxWidth, maxHeight = 1640, 2400 // near the shape of A4
 	minWidth            = 480        // room for the legend
 
 	margin    = 24

@@ -64,6 +64,9 @@ func coloured(page *image.Paletted, color paint.Color) int {
 
 func TestSmallImagesAreEnlargedWithoutBlur(t *testing.T) {
 	page := sheets(t, pair("a", hopfield.MustParsePattern("###../....#"), hopfield.MustParsePattern("#..#./....#")))[0]
+	if v := chooseView([]panel{{to: hopfield.NewPattern(64, 64)}}); v.scale != 3 {
+		t.Errorf("an icon is enlarged %d times", v.scale)
+	}
 	const square = (smallCell / 5) * (smallCell / 5)
 	if removed, added := coloured(page, paint.Removed), coloured(page, paint.Added); removed != 2*square || added != square {
 		t.Errorf("%d pixels show ink removed and %d added, want %d and %d", removed, added, 2*square, square)

@@ -9,9 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"codeberg.org/go-fonts/liberation/liberationsansbold"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/unicode/norm"
@@ -103,8 +104,10 @@ type glyphKey struct {
 
 var (
 	glyphCache sync.Map // of glyphKey to *glyph
-	regular    = sync.OnceValue(func() *opentype.Font { return must(opentype.Parse(goregular.TTF)) })
-	bold       = sync.OnceValue(func() *opentype.Font { return must(opentype.Parse(gobold.TTF)) })
+	regular    = sync.OnceValue(func() *opentype.Font { return must(opentype.Parse(liberationsansregular.TTF)) })
+	heading    = sync.OnceValue(func() *opentype.Font { return must(opentype.Parse(liberationsansbold.TTF)) })
+	// Bold is for names, so it has a font that tells l from I and 0 from O.
+	names = sync.OnceValue(func() *opentype.Font { return must(opentype.Parse(gobold.TTF)) })
 )
 
 // must is for the embedded fonts, which cannot fail to load.
@@ -136,18 +139,21 @@ func (s Style) glyphs(text string) iter.Seq2[int, *glyph] {
 // face returns a new face, since one cannot be shared between goroutines.
 func (s Style) face() font.Face {
 	typeface := regular
-	if s == Bold || s == Title {
-		typeface = bold
+	switch s {
+	case Bold:
+		typeface = names
+	case Title:
+		typeface = heading
 	}
 	return must(opentype.NewFace(typeface(), &opentype.FaceOptions{Size: float64(s.size()), DPI: 72, Hinting: font.HintingFull}))
 }
 
 func (s Style) render(r rune) *glyph {
 	face := s.face()
-	switch _, known := face.GlyphAdvance(r); {
+	switch width, known := face.GlyphAdvance(r); {
 	case r < 0:
 		return s.renderBox(fmt.Sprintf("x%02X", -r))
-	case !known || !unicode.IsPrint(r) || r == utf8.RuneError:
+	case !known || width == 0 || !unicode.IsPrint(r) || r == utf8.RuneError:
 		return s.renderBox(fmt.Sprintf("%04X", r))
 	}
 	advance := font.MeasureString(face, string(r)).Round()
