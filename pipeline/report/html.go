@@ -46,9 +46,9 @@ type drawnChart struct {
 // pageData is what the page's script reads. Rows hold a value for each column,
 // and Pictures belong to the first rows.
 type pageData struct {
-	Columns  []column   `json:"columns"`
-	Rows     [][]any    `json:"rows"`
-	Pictures []*picture `json:"pictures"`
+	Columns  []column
+	Rows     [][]any
+	Pictures []*picture
 }
 
 // WriteHTML writes a page that needs no other file and no network. Its slider
@@ -151,7 +151,7 @@ func newPageData(rows []*Row, pictures map[rowKey]*picture) pageData {
 			others = append(others, row)
 		}
 	}
-	rows = append(pictured, others...)
+	rows = slices.Concat(pictured, others)
 	data := pageData{Columns: pageColumns(rows), Rows: make([][]any, len(rows)), Pictures: make([]*picture, len(pictured))}
 	for i, row := range rows {
 		data.Rows[i] = make([]any, len(data.Columns))

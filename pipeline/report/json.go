@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -96,13 +97,16 @@ func decode(source io.Reader) (*Report, error) {
 	// newer version is recognised even if the rest has another shape.
 	err = json.Unmarshal(text, &file)
 	syntax, badSyntax := errors.AsType[*json.SyntaxError](err)
+	mistyped, badType := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case badSyntax && bytes.Contains(text, []byte(`"`+formatName+`"`)):
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	case file.Format != formatName:
-		return nil, errors.New("not a JSON report from hopdenoise; give the .json file that run or --report wrote")
+		return nil, fmt.Errorf(`not a JSON report, since it lacks "format": %q; give the .json file that run or --report wrote`, formatName)
 	case file.Version > Version:
 		return nil, fmt.Errorf("version %d is newer than this release reads (%d); install a newer hopdenoise", file.Version, Version)
+	case badType:
+		err = fmt.Errorf("%q cannot be a %s", mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:], mistyped.Value)
 	case err == nil && file.Version < 1:
 		err = errors.New("no version")
 	case err == nil:

@@ -15,9 +15,9 @@ import (
 // Every release must open this file, which sets each field of version 1. Never change it.
 const version1 = "testdata/version1.json"
 
-func readText(t testing.TB, path string) string {
+func version1Text(t testing.TB) string {
 	t.Helper()
-	text, err := os.ReadFile(path)
+	text, err := os.ReadFile(version1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	var old, rewritten map[string]any
-	if err := json.Unmarshal([]byte(readText(t, version1)), &old); err != nil {
+	if err := json.Unmarshal([]byte(version1Text(t)), &old); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal([]byte(written(t, r, JSON, nil)), &rewritten); err != nil {
@@ -71,7 +71,7 @@ func checkKept(t *testing.T, path string, want, got any) {
 }
 
 func TestReadTakesWhatEditorsSave(t *testing.T) {
-	text := readText(t, version1)
+	text := version1Text(t)
 	want, err := Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +89,7 @@ func TestReadTakesWhatEditorsSave(t *testing.T) {
 }
 
 func TestReadRefusesByName(t *testing.T) {
-	text := readText(t, version1)
+	text := version1Text(t)
 	edit := func(from, to string) string { return strings.Replace(text, from, to, 1) }
 	for _, c := range []struct{ name, text, want string }{
 		{"empty", "", "not a JSON report"},
@@ -100,7 +100,7 @@ func TestReadRefusesByName(t *testing.T) {
 		{"doubled", text + text, "damaged (line "},
 		{"unversioned", edit(`"version": 1,`, ""), "damaged (no version)"},
 		{"rowless", edit(`"rows": [`, `"rowz": [`), "damaged (no list of rows)"},
-		{"mistyped", edit(`"width":8`, `"width":"8"`), "damaged"},
+		{"mistyped", edit(`"width":8`, `"width":"8"`), `damaged ("width" cannot be a string`},
 		{"miscounted", edit(`"width":8`, `"width":9`), "damaged (row 1"},
 		{"shard", edit(`"count": 3`, `"count": 1`), "damaged (shards"},
 	} {
@@ -124,7 +124,7 @@ func TestNamesThatAreNotUTF8StayDistinct(t *testing.T) {
 
 // Whatever Read accepts can be written in every form.
 func FuzzRead(f *testing.F) {
-	f.Add(readText(f, version1))
+	f.Add(version1Text(f))
 	f.Add(`{"format":"hopdenoise report","version":1,"command":"run","rows":[{"name":"a","width":1,"height":1,"energy":[1]},{"name":"a","width":1,"height":1,"noise":0.5}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if r, err := Read(strings.NewReader(text)); err == nil {

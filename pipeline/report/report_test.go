@@ -179,7 +179,7 @@ func TestEmptyReport(t *testing.T) {
 func TestCSV(t *testing.T) {
 	names := map[string]string{
 		"=1+1.png": "'=1+1.png", "+a.png": "'+a.png", "-a.png": "'-a.png", "@a.png": "'@a.png", "\ta.png": "'\ta.png",
-		" =a.png": "' =a.png", "'a.png": "''a.png", "a,\"b\"\n.png": "a,\"b\"\n.png", "caf\xe9.png": `caf\xE9.png`, "頁.png": "頁.png",
+		"  =a.png": "'  =a.png", "'a.png": "''a.png", "a,\"b\"\n.png": "a,\"b\"\n.png", "caf\xe9.png": `caf\xE9.png`, "頁.png": "頁.png",
 	}
 	for name, want := range names {
 		row := scored(name, 10, 0, 12)

@@ -167,7 +167,7 @@ func sweptParts(totals []Total) []int {
 // sharedParts describes what the conditions have in common.
 func sharedParts(totals []Total) []string {
 	if len(totals) == 1 {
-		return nonEmpty([]string{totals[0].Condition.String()})
+		return nonEmpty([]string{totals[0].describe()})
 	}
 	parts := totals[0].parts()
 	for _, i := range sweptParts(totals) {

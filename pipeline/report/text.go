@@ -69,8 +69,8 @@ func (r *Row) doubtful() bool { return r.Doubt != "" && (r.After == nil || !r.Af
 // strongest stands for the noise where one figure has to.
 func (n Noise) strongest() float64 { return max(n.InkAdded+n.Specks, n.InkLost) }
 
-// String describes the condition, as in "hebb, sync, 5 stored, 20% noise".
-func (c Condition) String() string {
+// describe returns a phrase such as "hebb, sync, 5 stored, 20% noise".
+func (c Condition) describe() string {
 	if c == (Condition{}) {
 		return ""
 	}

@@ -130,7 +130,7 @@ func (o *Options) cardWidth(cell int) int {
 
 // drawCard draws a row. The name and note head a large image. They go
 // beneath a small one, so that neighbours line up however long their names are.
-func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
+func (o *Options) drawCard(canvas *paint.Canvas, row Row) card {
 	panels := o.panels(row)
 	v := chooseView(panels)
 	c := card{name: row.Name, cell: v.cell}
@@ -171,7 +171,7 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	}
 	c.size = image.Pt(width, height)
 
-	canvas := paint.New(width, height)
+	canvas.Reset(width, height)
 	for i, p := range panels {
 		v.drawPanel(canvas, image.Pt(columnLeft(i, v.cell), top), p, cropTops)
 	}
@@ -181,7 +181,7 @@ func (o *Options) drawCard(row Row) (card, *paint.Canvas) {
 	}
 	textTop = drawLines(canvas, image.Pt(0, textTop), paint.Bold, paint.Ink, name)
 	drawLines(canvas, image.Pt(0, textTop), paint.Small, paint.Muted, note)
-	return c, canvas
+	return c
 }
 
 // drawLines returns the y just below the last line.

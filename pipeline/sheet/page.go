@@ -74,20 +74,19 @@ func (o *Options) labelHeight(cell int) int {
 	return most*paint.Body.Height() + labelRule
 }
 
-func (b *Book) drawPage(shelves []shelf, page, pages int) (*paint.Canvas, error) {
-	o := &b.options
+func (b *Book) drawPage(work *scratch, shelves []shelf, page, pages int) error {
+	o, canvas := &b.options, work.canvas
 	width, height := minWidth, 0
 	for _, s := range shelves {
 		width = max(width, len(s.cards)*(s.cards[0].size.X+cardGap)-cardGap)
 		height += shelfGap + s.height
 	}
 	title := paint.Title.Wrap(o.Title, width)
-	canvas := paint.New(width+2*margin, len(title)*paint.Title.Height()+legendHeight()+height+2*margin)
+	canvas.Reset(width+2*margin, len(title)*paint.Title.Height()+legendHeight()+height+2*margin)
 	y := drawLines(canvas, image.Pt(margin, margin), paint.Title, paint.Ink, title)
 	o.drawLegend(canvas, y, page, pages)
 	y += legendHeight()
 
-	var pixels []byte
 	for _, s := range shelves {
 		y += shelfGap
 		for i, c := range s.cards {
@@ -98,15 +97,14 @@ func (b *Book) drawPage(shelves []shelf, page, pages int) (*paint.Canvas, error)
 				}
 				at.Y += o.labelHeight(c.cell)
 			}
-			var err error
-			if pixels, err = b.pixels(c, pixels); err != nil {
-				return nil, err
+			if err := b.load(work, c); err != nil {
+				return err
 			}
-			canvas.Paste(at, pixels, c.size.X)
+			canvas.Paste(at, work.pixels, c.size.X)
 		}
 		y += s.height
 	}
-	return canvas, nil
+	return nil
 }
 
 func legendHeight() int { return paint.Body.Height() + 2*labelRule }

@@ -14,13 +14,13 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
 // Options describe a [Book].
@@ -121,12 +121,14 @@ func (b *Book) Add(row Row) error {
 	if len(row.Images) != len(b.options.Columns) {
 		return fmt.Errorf("sheet: %q has %d images for %d columns", row.Name, len(row.Images), len(b.options.Columns))
 	}
-	c, canvas := b.options.drawCard(row)
-	packed := s2.Encode(nil, canvas.Pix)
+	s := takeScratch()
+	defer scratches.Put(s)
+	c := b.options.drawCard(s.canvas, row)
+	s.packed = s2.Encode(s.packed[:cap(s.packed)], s.canvas.Pix)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	c.offset, c.length = b.spooled, int64(len(packed))
-	if _, err := b.spool.WriteAt(packed, c.offset); err != nil {
+	c.offset, c.length = b.spooled, int64(len(s.packed))
+	if _, err := b.spool.WriteAt(s.packed, c.offset); err != nil {
 		return spoolError(err)
 	}
 	b.spooled += c.length
@@ -151,26 +153,38 @@ func (b *Book) Write(ctx context.Context, save func(page, pages int, png []byte)
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			canvas, err := b.drawPage(shelves, i+1, len(pages))
-			if err != nil {
+			s := takeScratch()
+			defer scratches.Put(s)
+			if err := b.drawPage(s, shelves, i+1, len(pages)); err != nil {
 				return err
 			}
-			return save(i+1, len(pages), canvas.PNG())
+			return save(i+1, len(pages), s.canvas.PNG())
 		})
 	}
 	return group.Wait()
 }
 
-// pixels reads a card back from the spool.
-func (b *Book) pixels(c card, buffer []byte) ([]byte, error) {
-	packed := make([]byte, c.length)
-	if _, err := b.spool.ReadAt(packed, c.offset); err != nil {
-		return nil, spoolError(err)
-	}
-	return s2.Decode(buffer, packed)
+// A scratch is the memory for drawing one card or sheet at a time.
+type scratch struct {
+	canvas         *paint.Canvas
+	packed, pixels []byte // of a card
 }
 
-// FileName returns a name such as "sheet-001.png", which sorts in page order.
-func FileName(page, pages int) string {
-	return fmt.Sprintf("sheet-%0*d.png", max(3, len(strconv.Itoa(pages))), page)
+var scratches sync.Pool
+
+func takeScratch() *scratch {
+	if s, ok := scratches.Get().(*scratch); ok {
+		return s
+	}
+	return &scratch{canvas: paint.New(0, 0)}
+}
+
+// load reads a card back from the spool into s.pixels.
+func (b *Book) load(s *scratch, c card) (err error) {
+	s.packed = slices.Grow(s.packed[:0], int(c.length))[:c.length]
+	if _, err := b.spool.ReadAt(s.packed, c.offset); err != nil {
+		return spoolError(err)
+	}
+	s.pixels, err = s2.Decode(s.pixels, s.packed)
+	return err
 }

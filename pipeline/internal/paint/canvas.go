@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -60,7 +61,16 @@ type Canvas struct{ *image.Paletted }
 
 // New returns a white canvas.
 func New(width, height int) *Canvas {
-	return &Canvas{image.NewPaletted(image.Rect(0, 0, width, height), palette())}
+	c := &Canvas{&image.Paletted{Palette: palette()}}
+	c.Reset(width, height)
+	return c
+}
+
+// Reset makes c a white canvas of another size, in the same memory if it fits.
+func (c *Canvas) Reset(width, height int) {
+	c.Pix = slices.Grow(c.Pix[:0], width*height)[:width*height]
+	clear(c.Pix)
+	c.Stride, c.Rect = width, image.Rect(0, 0, width, height)
 }
 
 // Fill paints r.
