@@ -12,9 +12,9 @@
 //
 //	E = g·Σ(h²/2 − h·(W⋆x + b)) + Σ((1−s)·x²/2 − x·(e·y + a))
 //
-// before rounding to integers. The restored image is the sign of x. Except at
-// [Fast], the first step has filters of its own, and only guesses the state that
-// the updates start from. All weights depend on the kind and level of the noise,
+// before rounding to integers. The restored image is the sign of x. At [Fast]
+// the updates start from y, and at other efforts from a guess, which a pass of the
+// same form makes with filters of its own. All weights depend on the kind and level of the noise,
 // which [Measure] reads off the page.
 //
 // [Builtin] returns a network that is ready to use, and [Train] adapts it to a

@@ -46,29 +46,33 @@ func Measure(page *hopfield.Pattern) Noise {
 func flipRates(background, strokes *views) (ofBackground, ofStrokes float64) {
 	const leastTrials = 1000
 	var rate float64
-	if t := background.flips(); !background[paired].clearlyBelow(t.rate()/2) && t.tellsFromRandom() {
+	if t := background.flips(); !background.avoidsPairs() && t.tellsFromRandom() {
 		rate = t.rateAbove(leastFlips)
 	}
-	t, pairs := strokes.flips(), strokes[paired]
+	t := strokes.flips()
 	switch {
 	case t.clearlyBelow(rate / 2):
 		return rate, t.rateAbove(rate / 8)
 	case t.trials >= leastTrials && t.clearlyAbove(max(3*rate, leastAlone)) && t.tellsFromRandom() &&
-		!pairs.clearlyBelow(t.rate()/2) && !pairs.clearlyAbove(2*t.rate()):
+		!strokes.avoidsPairs() && !strokes[paired].clearlyAbove(2*t.rate()): // the pits in worn type cluster
 		return rate, t.rate()
 	}
 	return rate, rate
 }
 
-// flips returns the strictest view of single flips that has enough trials.
-// Callers check it against the paired view: flips fall beside each other as
-// often as anywhere else, which dither dots and the pits in worn type do not.
+// flips returns the evidence for single flips: the lone view, unless its hits
+// keep close to other marks. Heavy noise leaves the remote view too few trials to tell.
 func (v *views) flips() tally {
-	if 4*v[remote].trials >= v[lone].trials {
+	if v[lone].rate() < 0.07 && 8*v[remote].trials >= v[lone].trials && 2*v[remote].rate() < v[lone].rate() {
 		return v[remote]
 	}
 	return v[lone]
 }
+
+// avoidsPairs reports whether most lone pixels were placed by design. Flips fall
+// beside each other as often as anywhere else, and dither dots never do. Where
+// the two are equally many, the paired rate is three quarters of the lone one.
+func (v *views) avoidsPairs() bool { return v[paired].clearlyBelow(0.75 * v[lone].rate()) }
 
 // specks returns the share of the paper under specks, beside flips at the given rate.
 func (v *views) specks(flips float64) float64 {

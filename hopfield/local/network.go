@@ -59,7 +59,7 @@ func (n *Network) String() string {
 		origin = "built-in"
 	}
 	side := 2 * shape.Window
-	return fmt.Sprintf("%s local network, effort %v: %d filters of %d×%d pixels, steps: %d", origin, n.effort, shape.Maps, side, side, shape.Steps)
+	return fmt.Sprintf("%s local network, effort %v: %d filters of %d×%d pixels, steps: %d", origin, n.effort, shape.Maps, side, side, shape.Updates())
 }
 
 // Filters returns the symmetric filters W, as they are for 5% flips.

@@ -7,7 +7,7 @@ import (
 // A pass brings the hidden neurons up to date and then updates some or all pixels.
 type pass struct {
 	stage
-	step int // counted from zero
+	step int // counted from one; the guess is step zero
 	// An asynchronous step is two passes: one over a random half of the pixels,
 	// chosen by key, and one over the rest.
 	partial bool
@@ -17,19 +17,20 @@ type pass struct {
 
 func (p pass) endsStep() bool { return !p.partial || p.rest }
 
-func (c *circuit) schedule(steps int, update hopfield.Update, seed uint64) []pass {
+// schedule returns the guess, if the network makes one, and then its updates,
+// or the first limit of them if limit is not zero.
+func (c *circuit) schedule(limit int, update hopfield.Update, seed uint64) []pass {
 	var passes []pass
-	for step := range steps {
-		p := pass{stage: c.update, step: step}
-		if step == 0 {
-			p.stage = c.first
+	next := pass{stage: c.first, partial: update == hopfield.Async}
+	if c.weights.Guesses() {
+		passes, next.stage = append(passes, pass{stage: c.first}), c.update
+	}
+	for next.step = 1; next.step <= c.weights.Updates() && (limit == 0 || next.step <= limit); next.step++ {
+		next.key, next.rest = scramble(scramble(seed)+uint64(next.step)), false
+		passes = append(passes, next)
+		if next.rest = true; next.partial {
+			passes = append(passes, next)
 		}
-		if update == hopfield.Async && (step > 0 || !c.weights.Guesses()) {
-			p.partial, p.key = true, scramble(scramble(seed)+uint64(step))
-			passes = append(passes, p)
-			p.rest = true
-		}
-		passes = append(passes, p)
 	}
 	return passes
 }

@@ -21,8 +21,8 @@ type Options struct {
 	// Noise is what corrupted the image. If it is nil, [Measure] finds out.
 	Noise *Noise
 	Seed  uint64
-	// MaxSteps replaces the number of steps that the network was trained for,
-	// which leaves the fewest errors. Recall stops after eight in any case.
+	// MaxSteps, if not zero, stops recall early. It never takes more steps than
+	// the network was trained for: they would lower the energy but add errors.
 	MaxSteps int
 	// Workers is the number of goroutines that share the image; zero means one for each core.
 	Workers int
@@ -37,9 +37,9 @@ type Result struct {
 	Pattern *hopfield.Pattern
 	Noise   Noise     // as given or measured
 	Steps   int       // zero if there was no noise
-	Energy  []float64 // of the noisy image, and after each step
-	// Spared counts the regions of 64×64 pixels that were left as they came,
-	// because the network would have changed more there than the noise explains.
+	Energy  []float64 // of the state that the steps start from, and after each
+	// Spared counts the regions (squares of 64×64 pixels, and rows) that were left
+	// as they came, because the network would have changed more there than the noise explains.
 	Spared int
 }
 
@@ -91,11 +91,8 @@ type recall struct {
 
 func (n *Network) newRecall(noisy *hopfield.Pattern, noise Noise, options Options) *recall {
 	r := &recall{Options: options, noisy: noisy, noise: noise, circuit: n.at(options.Effort).circuit(noise)}
-	steps := r.circuit.weights.Steps
-	if options.MaxSteps > 0 {
-		steps = min(options.MaxSteps, weights.MostSteps)
-	}
-	r.passes = r.circuit.schedule(steps, options.Update, options.Seed)
+	r.passes = r.circuit.schedule(options.MaxSteps, options.Update, options.Seed)
+	steps := r.passes[len(r.passes)-1].step
 	if options.Effort != Fast {
 		r.scout = builtin[Fast]().circuit(noise)
 	}
@@ -155,17 +152,23 @@ func (r *recall) settle(t *tile, origin image.Point) (energies []float64) {
 		t.closeSettled()
 	}
 	decide, src := t.open, t.noisy
-	if r.RecordEnergy { // which counts every neuron, decided or not
-		t.open, energies = everywhere, append(energies, t.energy(r.circuit.weights, src))
+	if r.RecordEnergy {
+		t.open = everywhere // the energy counts every neuron, decided or not
+		if r.passes[0].step > 0 {
+			energies = append(energies, t.energy(r.circuit.weights, src))
+		}
 	}
 	for _, p := range r.passes {
 		around -= r.circuit.reach()
 		t.run(r.circuit, p, src, around)
 		src = t.pixels
-		if state := r.states[p.step]; state != nil && p.endsStep() {
-			t.store(state, decide)
+		if !p.endsStep() {
+			continue
 		}
-		if r.RecordEnergy && p.endsStep() {
+		if p.step > 0 && r.states[p.step-1] != nil {
+			t.store(r.states[p.step-1], decide)
+		}
+		if r.RecordEnergy {
 			energies = append(energies, t.energy(r.circuit.weights, src))
 		}
 	}

@@ -8,42 +8,101 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 )
 
-// regionSide is the side of a region that is spared or restored as one. A row of it is a word.
+// A region is a square that is spared or restored as one. A row of it is a word.
 const regionSide = 64
 
-// restrain undoes, within area, the changes that noise cannot explain: those in a
-// direction that the noise does not take, and all of those in a region that has too
-// many, such as a picture whose grain the network mistakes for noise. It returns
-// the number of such regions.
+// A strip is the same words of the noisy image and of the restored one.
+type strip struct {
+	before, after []uint64
+	stride        int // between the strip's words
+	pixels        int
+}
+
+// restrain undoes, within area, the changes that noise cannot explain, and
+// returns the number of rows and regions that it left as they came. Too many
+// changes along a row mean dot leaders; in a region, a picture whose grain the
+// network takes for noise.
 func restrain(restored, noisy *hopfield.Pattern, noise Noise, area image.Rectangle) (spared int) {
-	var mayRemove, mayAdd uint64
-	if noise.InkAdded > 0 || noise.Specks > 0 {
-		mayRemove = ^uint64(0)
-	}
-	if noise.InkLost > 0 {
-		mayAdd = ^uint64(0)
-	}
 	area = area.Intersect(noisy.Bounds())
-	after, before, stride := restored.Words(), noisy.Words(), noisy.Stride()
-	for top := area.Min.Y; top < area.Max.Y; top += regionSide {
-		for left := area.Min.X; left < area.Max.X; left += regionSide {
-			height := min(regionSide, area.Max.Y-top)
-			first, end := top*stride+left/64, (top+height)*stride
-			changed, ink := 0, 0
-			for i := first; i < end; i += stride {
-				changes := (after[i] ^ before[i]) & (before[i]&mayRemove | after[i]&mayAdd)
-				after[i] = before[i] ^ changes
-				changed, ink = changed+bits.OnesCount64(changes), ink+bits.OnesCount64(after[i])
-			}
-			if float64(changed) > noise.mostChanges(ink, height*min(regionSide, area.Max.X-left)-ink) {
+	cut := func(r image.Rectangle, stride int) strip {
+		r = r.Intersect(area)
+		first, last := r.Min.Y*noisy.Stride()+r.Min.X/64, (r.Max.Y-1)*noisy.Stride()+(r.Max.X-1)/64
+		return strip{noisy.Words()[first : last+1], restored.Words()[first : last+1], stride, r.Dx() * r.Dy()}
+	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		row := cut(image.Rect(area.Min.X, y, area.Max.X, y+1), 1)
+		row.undoBackward(noise)
+		if row.undoExcess(noise) {
+			spared++
+		}
+	}
+	for y := area.Min.Y; y < area.Max.Y; y += regionSide {
+		for x := area.Min.X; x < area.Max.X; x += regionSide {
+			region := cut(image.Rect(x, y, x+regionSide, y+regionSide), noisy.Stride())
+			if region.undoExcess(noise) {
 				spared++
-				for i := first; i < end; i += stride {
-					after[i] = before[i]
-				}
+			} else {
+				region.undoInMazes()
 			}
 		}
 	}
 	return spared
+}
+
+// undoBackward undoes changes of a direction that the noise gives no cause for.
+func (s strip) undoBackward(noise Noise) {
+	for i := 0; noise.InkLost == 0 && i < len(s.after); i += s.stride {
+		s.after[i] &= s.before[i]
+	}
+	for i := 0; noise.InkAdded == 0 && noise.Specks == 0 && i < len(s.after); i += s.stride {
+		s.after[i] |= s.before[i]
+	}
+}
+
+// undoExcess undoes every change if there are more than the noise explains.
+func (s strip) undoExcess(noise Noise) bool {
+	changed, ink := 0, 0
+	for i := 0; i < len(s.after); i += s.stride {
+		changed, ink = changed+bits.OnesCount64(s.after[i]^s.before[i]), ink+bits.OnesCount64(s.after[i])
+	}
+	if float64(changed) <= noise.mostChanges(ink, s.pixels-ink) {
+		return false
+	}
+	for i := 0; i < len(s.after); i += s.stride {
+		s.after[i] = s.before[i]
+	}
+	return true
+}
+
+// undoInMazes undoes the changes in each 16×16 block of a region where even the
+// restored pixels differ from a third of their neighbours. That is a matrix code
+// or dithering, in which a flip cannot be told from content.
+func (s strip) undoInMazes() {
+	const side, mostEdges = 16, 2 * 16 * 16 / 3
+	for top := 0; top < len(s.after); top += side * s.stride {
+		end := min(top+side*s.stride, len(s.after))
+		var edges uint64 // a count for each block, 16 bits apart
+		for i, above := top, s.after[top]; i < end; i, above = i+s.stride, s.after[i] {
+			if word := s.after[i]; word|above != 0 {
+				edges += countBy16(word^word<<1) + countBy16(word^above)
+			}
+		}
+		mazes := (edges + (1<<15-1-mostEdges)*by16) >> 15 & by16 * 0xffff
+		for i := top; mazes != 0 && i < end; i += s.stride {
+			s.after[i] ^= (s.after[i] ^ s.before[i]) & mazes
+		}
+	}
+}
+
+// by16 has a one in each 16-bit lane of a word.
+const by16 = 0x0001000100010001
+
+// countBy16 counts the set bits of each 16-bit lane.
+func countBy16(word uint64) uint64 {
+	word -= word >> 1 & (0x5555 * by16)
+	word = word&(0x3333*by16) + word>>2&(0x3333*by16)
+	word = (word + word>>4) & (0x0f0f * by16)
+	return (word + word>>8) & (0xff * by16)
 }
 
 // mostChanges returns how many pixels the noise can have changed in a region

@@ -2,6 +2,7 @@ package local
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 )
@@ -28,9 +29,8 @@ type census struct{ rows, squares []views }
 
 // survey takes the views of evenly spaced rows, about that many words in all.
 func survey(page *hopfield.Pattern, words int) (paper, ink views) {
-	const squareRows = 32                                 // of those surveyed
 	step := ceilDiv(max(len(page.Words()), 1), words) | 1 // odd, not to keep time with a screen
-	count, stride := ceilDiv(page.Height(), step), page.Stride()
+	count, squareRows, stride := ceilDiv(page.Height(), step), max(64/step, 10), page.Stride()
 	var colours [2]census
 	for i := range colours {
 		colours[i] = census{make([]views, count), make([]views, ceilDiv(count, squareRows)*stride)}
@@ -92,36 +92,46 @@ func look(r *[len(surveyRows)]uint64, surveyed uint64, row, square *views) {
 	add(remoteClump, wordMiddle&^(ring2|ring3|sides(stretch, 7)|beyond|sides(beyond, 1)|sides(beyond, 2)), centre&ring1)
 }
 
-// typical returns, for each view, the lower of its tallies by rows and by
-// squares. Leaders stand out among rows, and pictures among squares.
+// typical returns each view's tally without the page's content. Pictures stand
+// out among squares, and leaders among rows.
 func (c census) typical() (v views) {
 	for view := range v {
-		v[view] = withoutOutliers(c.rows, view)
-		if bySquares := withoutOutliers(c.squares, view); bySquares.rate() < v[view].rate() {
-			v[view] = bySquares
+		byRows, setAside := withoutOutliers(c.rows, view)
+		v[view], _ = withoutOutliers(c.squares, view)
+		// Every row crosses a clean border, so rows are believed only for what they found.
+		if 4*setAside > byRows.hits && byRows.rate() < v[view].rate() {
+			v[view] = byRows
 		}
 	}
 	return v
 }
 
-// withoutOutliers sums the parts whose rate is not far above that of the sum,
-// and then drops those far below it, such as a border added after scanning.
-func withoutOutliers(parts []views, view int) tally {
-	sum := func(keep func(tally) bool) (total tally) {
+// withoutOutliers sums the parts whose rate is near the typical one. Far above
+// it is content, and far below it a border that was added after scanning.
+// It also returns the hits that it set aside.
+func withoutOutliers(parts []views, view int) (total tally, setAside int) {
+	most, hits := 0, 0
+	for i := range parts {
+		most, hits = max(most, parts[i][view].trials), hits+parts[i][view].hits
+	}
+	rates := make([]float64, 0, len(parts))
+	for i := range parts {
+		if t := parts[i][view]; 16*t.trials > most {
+			rates = append(rates, t.rate())
+		}
+	}
+	if most == 0 {
+		return tally{}, 0
+	}
+	slices.Sort(rates)
+	// Rare noise has a median of zero, from which a second round recovers.
+	for round, rate := 0, rates[(len(rates)-1)/2]; round < 2; round, rate = round+1, max(rate, total.rate()) {
+		total = tally{}
 		for i := range parts {
-			if t := parts[i][view]; t.trials > 0 && keep(t) {
+			if t := parts[i][view]; t.trials > 0 && !t.clearlyAbove(1.5*rate) && t.surprise(rate/2) > -3 {
 				total.trials, total.hits = total.trials+t.trials, total.hits+t.hits
 			}
 		}
-		return total
 	}
-	total := sum(func(tally) bool { return true })
-	for range 8 {
-		rate, last := total.rate(), total
-		if total = sum(func(t tally) bool { return !t.clearlyAbove(1.5 * rate) }); total == last {
-			break
-		}
-	}
-	rate := total.rate()
-	return sum(func(t tally) bool { return !t.clearlyAbove(1.5*rate) && t.surprise(rate/2) > -3 })
+	return total, hits - total.hits
 }

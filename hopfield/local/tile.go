@@ -88,7 +88,7 @@ func (t *tile) store(page *hopfield.Pattern, blocks []uint64) {
 			row := page.Row(top + dy)
 			for i, signs := range t.rows[dy][:words] {
 				// Each of four bits is widened to the 16 pixels of its block.
-				mask := open >> (i * wordBlocks) & 15 * 0x0000200040008001 & 0x0001000100010001 * 0xffff
+				mask := open >> (i * wordBlocks) & 15 * 0x0000200040008001 & by16 * 0xffff
 				row[left+i] ^= (row[left+i] ^ signs) & mask
 			}
 			if left+words == len(row) {

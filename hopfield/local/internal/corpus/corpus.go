@@ -25,20 +25,23 @@ func Page(i int) *hopfield.Pattern {
 	}
 	crisp := s.chance(0.12)
 	switch kind := s.random.IntN(100); {
-	case kind < 22:
+	case kind < 7:
+		s.drawing(1)
+		crisp = true
+	case kind < 27:
 		s.paragraph(s.logBetween(11, 32), s.chance(0.85))
 		crisp = true
-	case kind < 56:
+	case kind < 58:
 		s.paragraph(s.logBetween(21, 60), false)
-	case kind < 59:
+	case kind < 61:
 		s.paragraph(s.logBetween(60, 200), false)
-	case kind < 66:
+	case kind < 68:
 		s.paragraph(s.logBetween(16, 44), false)
 		s.rules()
-	case kind < 78:
+	case kind < 80:
 		s.music()
-	case kind < 85:
-		s.drawing()
+	case kind < 86:
+		s.drawing(s.logBetween(1.3, 6))
 	case kind < 90:
 		s.handwriting()
 	case kind < 94:

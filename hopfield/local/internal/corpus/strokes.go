@@ -64,17 +64,20 @@ func (s sheet) rules() {
 }
 
 // drawing draws lines at all angles, arcs, hatching and solid shapes.
-func (s sheet) drawing() {
-	pen := s.logBetween(1, 6)
-	for range 4 + s.random.IntN(10) {
-		from, to, width := s.anywhere(), s.anywhere(), max(pen*s.logBetween(0.6, 1.6), 1)
-		switch s.random.IntN(8) {
+func (s sheet) drawing(pen float64) {
+	for range 6 + s.random.IntN(14) {
+		from, to, width := s.anywhere(), s.anywhere(), max(pen*s.logBetween(0.6, 1.5), 0.75)
+		switch s.random.IntN(10) {
 		case 0, 1:
 			s.line(from, to, width)
+		case 8, 9: // through the centres of pixels, at 45°
+			from = complex(math.Round(real(from)), math.Round(imag(from)))
+			along := pick(s, []complex128{1 + 1i, 1 - 1i}) * complex(s.between(10, 100), 0)
+			s.line(from-along, from+along, width)
 		case 2:
 			corner := complex(real(to), imag(from))
-			s.line(from, corner, width)
-			s.line(corner, to, width)
+			s.line(from, corner, max(width, 1))
+			s.line(corner, to, max(width, 1))
 		case 3, 4:
 			s.bow(from, to, s.between(-0.4, 0.4), width)
 		case 5:

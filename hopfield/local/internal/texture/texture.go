@@ -12,7 +12,7 @@ import (
 
 // Picture returns a square of one kind of texture, chosen at random.
 func Picture(random *rand.Rand, side int) *hopfield.Pattern {
-	kinds := []func(*rand.Rand, Field) Field{diffuse, diffuse, ordered, screen, screen, grainy, grainy, grainy, modules}
+	kinds := []func(*rand.Rand, Field) Field{diffuse, diffuse, ordered, screen, screen, grainy, grainy, grainy, modules, modules}
 	return kinds[random.IntN(len(kinds))](random, photograph(random, side)).Threshold(0.5)
 }
 
@@ -56,7 +56,7 @@ func grainy(random *rand.Rand, tones Field) Field {
 // modules is a bar code or a matrix code.
 func modules(random *rand.Rand, f Field) Field {
 	bits := NewField(f.Side).Fill(func(_, _ int) float32 { return float32(random.IntN(2)) })
-	width := 1 + random.IntN(3)
+	width := max(random.IntN(4), 1)
 	height := []int{width, width, 40}[random.IntN(3)]
 	return f.Fill(func(x, y int) float32 { return bits.At(x/width, y/height) })
 }

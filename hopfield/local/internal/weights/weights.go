@@ -13,7 +13,7 @@ const CellPixels = 4
 type Shape struct {
 	Window int // side of a filter, in cells
 	Maps   int // hidden neurons in a cell; a multiple of four
-	Steps  int // the steps that it is trained for
+	Steps  int // the steps that it is trained for, with any guess
 }
 
 // Before returns how many cells a window reaches to the left and up.
@@ -37,6 +37,9 @@ func (s Shape) Inputs() int { return CellPixels * s.Cells() }
 // need not be symmetric. For the same work, that leaves 4% fewer errors than
 // one more update does.
 func (s Shape) Guesses() bool { return s.Steps > 1 }
+
+// Updates returns the number of steps that are Hopfield updates.
+func (s Shape) Updates() int { return max(s.Steps-1, 1) }
 
 // Banks returns the number of Maps×Inputs matrices that a [Set] starts with.
 func (s Shape) Banks() int {
