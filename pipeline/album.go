@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,10 +82,7 @@ func (a *album) write(ctx context.Context) error {
 		if count == 1 && a.alone != "" {
 			path, owner = a.alone, a.alone
 		}
-		err := writeFile(path, owner, a.job.replaces(), func(w io.Writer) error {
-			_, err := w.Write(png)
-			return err
-		})
+		err := writeBytes(path, owner, a.job.replaces(), png)
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		if err == nil {

@@ -93,9 +93,10 @@ func Denoise(ctx context.Context, in, out string, options DenoiseOptions) (*repo
 
 // denoiser reads the model and mask that options name.
 func (j *job) denoiser(ctx context.Context, o DenoiseOptions) (r restorer, err error) {
-	recall := model.Options{Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown, RecordEnergy: len(o.Reports) > 0}
+	recall := model.Options{Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown}
 	settings := &j.report.Settings
-	settings.Updates, settings.Mask, settings.NoiseLevel = []string{o.Update.String()}, o.Mask, "auto"
+	settings.Updates, settings.NoiseLevel = []string{o.Update.String()}, "auto"
+	settings.Mask, settings.KeepKnown = o.Mask, o.KeepKnown
 	if level := o.NoiseLevel; level != nil {
 		if !(0 <= *level && *level < 0.5) {
 			return r, fmt.Errorf("--noise-level is %v; give auto, or a flip probability from 0 to below 0.5, such as 0.05 or 5%%", *level)
@@ -111,13 +112,13 @@ func (j *job) denoiser(ctx context.Context, o DenoiseOptions) (r restorer, err e
 	} else if o.KeepKnown {
 		return r, errors.New("--keep-known keeps the pixels outside a mask; give one with --mask")
 	}
-	var m model.Model
-	if o.Model == "" {
-		m = model.Builtin()
-	} else if m, err = j.readModel(ctx, o.Model); err != nil {
+	m, err := j.modelOrBuiltin(ctx, o.Model)
+	if err != nil {
 		return r, err
 	}
 	if whole, ok := m.(model.Whole); ok {
+		// The local network's energy costs several times its recall, so only Run records it.
+		recall.RecordEnergy = len(o.Reports) > 0
 		settings.Rules = []string{whole.Memory.Rule().String()}
 		if recall.Mask != nil {
 			if _, err := whole.Memory.Network(recall.Mask.Size()); err != nil {

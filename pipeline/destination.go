@@ -50,6 +50,13 @@ var (
 	errNoStdout = errors.New("the output is - but Options.Stdout is nil")
 )
 
+func streamError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write to standard output: %w", cause(err))
+}
+
 // share keeps the tasks that fall to this shard.
 func (j *job) share(tasks []task) []task {
 	return slices.DeleteFunc(tasks, func(t task) bool { return !j.Shard.holds(t.input) })
@@ -95,7 +102,7 @@ func (w *pageWriter) write(index int, page imageio.Page) error {
 	}
 	switch {
 	case err != nil && w.draft == nil:
-		return fmt.Errorf("cannot write to standard output: %w", cause(err))
+		return streamError(err)
 	case err != nil:
 		return writeError(path, err)
 	case w.draft != nil:

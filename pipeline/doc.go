@@ -1,6 +1,6 @@
 // Package pipeline does the jobs of the hopdenoise command on files and
 // folders, each in one call: [Denoise], [Train], [Noise], [Run], [Score],
-// [Sheet] and [Merge].
+// [Sheet], [Inspect] and [Merge].
 //
 // # Paths
 //

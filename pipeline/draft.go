@@ -93,6 +93,13 @@ func writeFile(path, owner string, replace bool, write func(io.Writer) error) er
 	return d.commit()
 }
 
+func writeBytes(path, owner string, replace bool, data []byte) error {
+	return writeFile(path, owner, replace, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
 func writeError(path string, err error) error {
 	advice := "check that its folder is writable and its disk has room"
 	if errors.Is(err, fs.ErrExist) {

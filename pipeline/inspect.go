@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -75,11 +74,7 @@ func Inspect(ctx context.Context, options InspectOptions) (Inspected, error) {
 			return inspected, err
 		}
 		path := filepath.Join(options.Pictures, picture.Name)
-		err = writeFile(path, path, j.Overwrite, func(w io.Writer) error {
-			_, err := w.Write(png)
-			return err
-		})
-		if err != nil {
+		if err := writeBytes(path, path, j.Overwrite, png); err != nil {
 			return inspected, err
 		}
 		inspected.Pictures = append(inspected.Pictures, path)
@@ -110,11 +105,4 @@ func (j *job) inspection(ctx context.Context, o InspectOptions) (inspect.Inspect
 		options.Image = page.Pattern
 	}
 	return inspect.New(m, options)
-}
-
-func (j *job) modelOrBuiltin(ctx context.Context, path string) (model.Model, error) {
-	if path == "" {
-		return model.Builtin(), nil
-	}
-	return j.readModel(ctx, path)
 }

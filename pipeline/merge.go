@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
@@ -38,10 +37,7 @@ func Merge(out string, reports []string, options Options) (*report.Report, error
 	paths := []string{out}
 	switch {
 	case out == Stream:
-		if err := merged.WriteJSON(j.Stdout); err != nil {
-			return nil, fmt.Errorf("cannot write to standard output: %w", cause(err))
-		}
-		return merged, nil
+		return merged, streamError(merged.WriteJSON(j.Stdout))
 	case isDir(out) || filepath.Ext(out) == "":
 		paths = reportsIn(out, j.Shard)
 	}

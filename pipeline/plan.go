@@ -169,12 +169,13 @@ func (p *plan) start(folders []*folder, files ...string) (bool, error) {
 	}
 	slices.Sort(p.roots)
 	for _, dir := range slices.Compact(p.roots) {
-		probe, err := newDraft(filepath.Join(dir, "probe"), "probe"+p.job.Shard.suffix(), false)
+		path := filepath.Join(dir, "probe"+p.job.Shard.suffix())
+		probe, err := newDraft(path, path, false)
 		if err != nil {
-			return false, fmt.Errorf("cannot write into %s: %w; name another output folder, or check its permissions", dir, cause(err))
+			return false, fmt.Errorf("cannot write into %s: %w; name another output folder, or check its permissions", dir, errors.Unwrap(err))
 		}
 		probe.discard()
-		p.find(filepath.Join(dir, "probe"+p.job.Shard.suffix()))
+		p.find(path)
 	}
 	for _, path := range p.drafts {
 		os.Remove(path)

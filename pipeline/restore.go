@@ -37,6 +37,13 @@ func (j *job) readModel(ctx context.Context, path string) (model.Model, error) {
 	return m, nil
 }
 
+func (j *job) modelOrBuiltin(ctx context.Context, path string) (model.Model, error) {
+	if path == "" {
+		return model.Builtin(), nil
+	}
+	return j.readModel(ctx, path)
+}
+
 // A restorer is a model, and how to run it.
 type restorer struct {
 	model   model.Model

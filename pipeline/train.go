@@ -73,7 +73,7 @@ func Train(ctx context.Context, refs, path string, options TrainOptions) (Traine
 	}
 	write := func(w io.Writer) error { return model.Write(w, trained.Model) }
 	if path == Stream {
-		return trained, write(j.Stdout)
+		return trained, streamError(write(j.Stdout))
 	}
 	return trained, writeFile(path, path, j.replaces(), write)
 }

@@ -123,18 +123,22 @@ func (c *console) summarize(out string, r *report.Report, err error) error {
 	if r == nil {
 		return err
 	}
-	w := c.results(out)
-	if c.quiet { // doubts are warnings, and not to be lost with the summary
-		for i := range r.Rows {
-			if row := &r.Rows[i]; row.Doubt != "" {
-				c.say("warning: %s is doubtful: %s", row.Label(), row.Doubt)
-			}
-		}
-	}
-	if failure := r.WriteSummary(w); err == nil {
+	if failure := r.WriteSummary(c.results(out)); err == nil {
 		err = failure
 	}
 	return err
+}
+
+// warnOfDoubts names the doubtful images, if no summary is going to.
+func (c *console) warnOfDoubts(r *report.Report) {
+	if r == nil || !c.quiet {
+		return
+	}
+	for i := range r.Rows {
+		if row := &r.Rows[i]; row.Doubt != "" {
+			c.say("warning: %s is doubtful: %s", row.Label(), row.Doubt)
+		}
+	}
 }
 
 // describeTally returns what else a job did, as sentences to follow its result.

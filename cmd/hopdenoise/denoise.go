@@ -38,6 +38,7 @@ For one image, OUT may name the file, and - is standard input or output.`,
 		Args: paths(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r, err := pipeline.Denoise(cmd.Context(), args[0], args[1], o)
+			c.warnOfDoubts(r)
 			return c.summarize(args[1], r, err)
 		},
 	}
