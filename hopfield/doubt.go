@@ -3,6 +3,8 @@ package hopfield
 import (
 	"math"
 	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
 )
 
 // Doubt is a reason to think that an input was not a noisy copy of what the
@@ -19,13 +21,13 @@ const (
 
 var doubtNames = []string{"none", "clumps", "nearly-half"}
 
-func (d Doubt) String() string { return nameOf(d, doubtNames) }
+func (d Doubt) String() string { return enum.Name(d, doubtNames) }
 
 // MarshalText returns the doubt's name.
 func (d Doubt) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText sets d to the doubt that text names.
-func (d *Doubt) UnmarshalText(text []byte) error { return parseName(d, "doubt", doubtNames, text) }
+func (d *Doubt) UnmarshalText(text []byte) error { return enum.Parse(d, "doubt", doubtNames, text) }
 
 // Reason returns the doubt as a clause for a message, or "" for NoDoubt.
 func (d Doubt) Reason() string {

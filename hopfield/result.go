@@ -1,5 +1,7 @@
 package hopfield
 
+import "github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
+
 // Result is the outcome of one recall.
 type Result struct {
 	// Pattern is the final state.
@@ -33,10 +35,10 @@ const (
 
 var endingNames = []string{"stored", "inverse", "spurious", "two-cycle", "out-of-steps"}
 
-func (e Ending) String() string { return nameOf(e, endingNames) }
+func (e Ending) String() string { return enum.Name(e, endingNames) }
 
 // MarshalText returns the ending's name.
 func (e Ending) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
 
 // UnmarshalText sets e to the ending that text names.
-func (e *Ending) UnmarshalText(text []byte) error { return parseName(e, "ending", endingNames, text) }
+func (e *Ending) UnmarshalText(text []byte) error { return enum.Parse(e, "ending", endingNames, text) }

@@ -1,5 +1,7 @@
 package hopfield
 
+import "github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
+
 // Rule is the way a network turns its references into fields. Below, the P
 // references of N pixels are the rows of X, s is the state, and m = Xs.
 type Rule int
@@ -27,12 +29,12 @@ const (
 
 var ruleNames = []string{"dense", "hebb", "pinv", "storkey", "custom"}
 
-func (r Rule) String() string { return nameOf(r, ruleNames) }
+func (r Rule) String() string { return enum.Name(r, ruleNames) }
 
 // MarshalText returns the rule's name.
 func (r Rule) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText sets r to the rule that text names.
 func (r *Rule) UnmarshalText(text []byte) error {
-	return parseName(r, "rule", ruleNames[:Custom], text)
+	return enum.Parse(r, "rule", ruleNames[:Custom], text)
 }

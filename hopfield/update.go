@@ -1,5 +1,7 @@
 package hopfield
 
+import "github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
+
 // Update is the order in which a network updates its neurons.
 type Update int
 
@@ -18,12 +20,12 @@ const (
 
 var updateNames = []string{"sync", "async", "sequential", "partial"}
 
-func (u Update) String() string { return nameOf(u, updateNames) }
+func (u Update) String() string { return enum.Name(u, updateNames) }
 
 // MarshalText returns the update schedule's name.
 func (u Update) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
 
 // UnmarshalText sets u to the update schedule that text names.
 func (u *Update) UnmarshalText(text []byte) error {
-	return parseName(u, "update schedule", updateNames, text)
+	return enum.Parse(u, "update schedule", updateNames, text)
 }

@@ -2,8 +2,8 @@ package local
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
 )
 
 // Effort trades speed against errors, by the size of the network.
@@ -21,24 +21,14 @@ const (
 
 var effortNames = []string{"default", "fast", "best"}
 
-func (e Effort) String() string {
-	if e.check() != nil {
-		return fmt.Sprintf("Effort(%d)", int(e))
-	}
-	return effortNames[e]
-}
+func (e Effort) String() string { return enum.Name(e, effortNames) }
 
 // MarshalText returns the effort's name.
 func (e Effort) MarshalText() ([]byte, error) { return []byte(e.String()), e.check() }
 
 // UnmarshalText sets e to the effort that text names.
 func (e *Effort) UnmarshalText(text []byte) error {
-	i := slices.Index(effortNames, string(text))
-	if i < 0 {
-		return fmt.Errorf("local: no effort is called %q; use one of %s", text, strings.Join(effortNames, ", "))
-	}
-	*e = Effort(i)
-	return nil
+	return enum.Parse(e, "effort", effortNames, text)
 }
 
 func (e Effort) check() error {

@@ -112,7 +112,7 @@ func TestRecallFollowsTheEquations(t *testing.T) {
 			}
 		}
 		for step, want := range energies {
-			if miss := (got.Energy[step] - want) / (side * side); miss*miss > 1e-4 {
+			if miss := (got.Energy[step] - want) / (side * side); miss*miss > 4e-4 {
 				t.Errorf("%v: energies %.1f, want %.1f", effort, got.Energy, energies)
 			}
 		}

@@ -38,14 +38,12 @@ func restrain(restored, noisy *hopfield.Pattern, noise Noise, area image.Rectang
 	}
 	for y := area.Min.Y; y < area.Max.Y; y += regionSide {
 		for x := area.Min.X; x < area.Max.X; x += regionSide {
-			region := cut(image.Rect(x, y, x+regionSide, y+regionSide), noisy.Stride())
-			if region.undoExcess(noise) {
+			if cut(image.Rect(x, y, x+regionSide, y+regionSide), noisy.Stride()).undoExcess(noise) {
 				spared++
-			} else {
-				region.undoInMazes()
 			}
 		}
 	}
+	spareMazes(restored, noisy, noise, area)
 	return spared
 }
 
@@ -72,37 +70,6 @@ func (s strip) undoExcess(noise Noise) bool {
 		s.after[i] = s.before[i]
 	}
 	return true
-}
-
-// undoInMazes undoes the changes in each 16×16 block of a region where even the
-// restored pixels differ from a third of their neighbours. That is a matrix code
-// or dithering, in which a flip cannot be told from content.
-func (s strip) undoInMazes() {
-	const side, mostEdges = 16, 2 * 16 * 16 / 3
-	for top := 0; top < len(s.after); top += side * s.stride {
-		end := min(top+side*s.stride, len(s.after))
-		var edges uint64 // a count for each block, 16 bits apart
-		for i, above := top, s.after[top]; i < end; i, above = i+s.stride, s.after[i] {
-			if word := s.after[i]; word|above != 0 {
-				edges += countBy16(word^word<<1) + countBy16(word^above)
-			}
-		}
-		mazes := (edges + (1<<15-1-mostEdges)*by16) >> 15 & by16 * 0xffff
-		for i := top; mazes != 0 && i < end; i += s.stride {
-			s.after[i] ^= (s.after[i] ^ s.before[i]) & mazes
-		}
-	}
-}
-
-// by16 has a one in each 16-bit lane of a word.
-const by16 = 0x0001000100010001
-
-// countBy16 counts the set bits of each 16-bit lane.
-func countBy16(word uint64) uint64 {
-	word -= word >> 1 & (0x5555 * by16)
-	word = word&(0x3333*by16) + word>>2&(0x3333*by16)
-	word = (word + word>>4) & (0x0f0f * by16)
-	return (word + word>>8) & (0xff * by16)
 }
 
 // mostChanges returns how many pixels the noise can have changed in a region

@@ -6,10 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 )
 
@@ -38,19 +37,14 @@ const (
 
 var kindNames = []string{"local", "whole"}
 
-func (k Kind) String() string { return kindNames[k] }
+func (k Kind) String() string { return enum.Name(k, kindNames) }
 
 // MarshalText returns the kind's name.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText sets k to the kind that text names.
 func (k *Kind) UnmarshalText(text []byte) error {
-	i := slices.Index(kindNames, string(text))
-	if i < 0 {
-		return fmt.Errorf("model: no network is called %q; use one of %s", text, strings.Join(kindNames, ", "))
-	}
-	*k = Kind(i)
-	return nil
+	return enum.Parse(k, "network", kindNames, text)
 }
 
 // Options configures [Model.Restore]. The zero value suits either kind.

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
-	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/chance"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
 )
 
 // Kind is a way to corrupt a pattern.
@@ -28,19 +27,14 @@ const (
 
 var kindNames = []string{"flip", "specks", "block"}
 
-func (k Kind) String() string { return kindNames[k] }
+func (k Kind) String() string { return enum.Name(k, kindNames) }
 
 // MarshalText returns the kind's name.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText sets k to the kind that text names.
 func (k *Kind) UnmarshalText(text []byte) error {
-	i := slices.Index(kindNames, string(text))
-	if i < 0 {
-		return fmt.Errorf("noise: no kind is called %q; use one of %s", text, strings.Join(kindNames, ", "))
-	}
-	*k = Kind(i)
-	return nil
+	return enum.Parse(k, "kind of noise", kindNames, text)
 }
 
 // Add returns a corrupted copy of clean. It panics unless rate is in [0, 1].

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
@@ -85,7 +83,7 @@ func (w *whole) writeReferences(text *bytes.Buffer) {
 	slices.SortStableFunc(listed, func(a, b reference) int { return cmp.Compare(strength(a), strength(b)) })
 	var rows [][]string
 	for _, r := range listed {
-		rows = append(rows, []string{sizeName(r.size), r.verdict(), printable(r.name)})
+		rows = append(rows, []string{sizeName(r.size), r.verdict(), figure.Printable(r.name)})
 	}
 	if total := w.model.Memory.Len(); len(listed) < total {
 		fmt.Fprintf(text, "\nA sample of %s of the %s references, weakest first (--all measures every one):\n", figure.Count(len(listed)), figure.Count(total))
@@ -103,7 +101,7 @@ func (w *whole) writeDuplicates(text *bytes.Buffer) {
 			if pair.Distance > 0 {
 				apart = figure.Counted(pair.Distance, "pixel") + " apart"
 			}
-			rows = append(rows, []string{sizeName(g.Size()), apart, printable(g.Name(pair.First)), printable(g.Name(pair.Second))})
+			rows = append(rows, []string{sizeName(g.Size()), apart, figure.Printable(g.Name(pair.First)), figure.Printable(g.Name(pair.Second))})
 		}
 	}
 	if len(rows) == 0 {
@@ -140,12 +138,4 @@ func writeTable(text *bytes.Buffer, header []string, rows [][]string, limit int)
 	if len(rows) > limit {
 		fmt.Fprintf(text, "  and %s more; --all lists them\n", figure.Count(len(rows)-limit))
 	}
-}
-
-// printable quotes a name that could break a table or command a terminal.
-func printable(name string) string {
-	if name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -46,7 +46,7 @@ func problemList(title string, problems []Problem, most int) string {
 	}
 	lines := []string{fmt.Sprintf("%s (%s):", title, figure.Count(len(problems)))}
 	for _, p := range problems[:min(most, len(problems))] {
-		lines = append(lines, "  "+terminalText(p.Name)+": "+terminalText(p.Reason))
+		lines = append(lines, "  "+figure.Printable(p.Name)+": "+figure.Printable(p.Reason))
 	}
 	if more := len(problems) - most; more > 0 {
 		lines = append(lines, fmt.Sprintf("  and %s more, which a report lists", figure.Count(more)))

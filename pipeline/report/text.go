@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
@@ -133,12 +132,4 @@ func validText(text string) string {
 		text = text[size:]
 	}
 	return valid.String()
-}
-
-// terminalText quotes text that holds line breaks or terminal controls.
-func terminalText(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
 }

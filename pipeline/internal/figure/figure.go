@@ -1,4 +1,4 @@
-// Package figure spells numbers for people to read.
+// Package figure spells numbers and names for people to read.
 package figure
 
 import (

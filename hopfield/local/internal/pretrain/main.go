@@ -24,7 +24,7 @@ var recipes = map[string]struct {
 	batches int
 	rate    float64
 }{
-	"fast":    {weights.Shape{Window: 3, Maps: 16, Steps: 1}, 60_000, 0.002},
+	"fast":    {weights.Shape{Window: 4, Maps: 12, Steps: 1}, 60_000, 0.002},
 	"default": {weights.Shape{Window: 4, Maps: 96, Steps: 2}, 80_000, 0.002},
 	"best":    {weights.Shape{Window: 6, Maps: 192, Steps: 3}, 24_000, 0.002},
 }
