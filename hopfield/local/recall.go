@@ -150,6 +150,8 @@ func (r *recall) settle(t *tile, origin image.Point) (energies []float64) {
 			}
 		}
 		t.closeSettled()
+	} else {
+		t.closeBlank(r.noisy, newSieve(r.noise))
 	}
 	decide, src := t.open, t.noisy
 	if r.RecordEnergy {

@@ -121,10 +121,12 @@ func TestThinLinesAndLoneDotsSurviveSkipping(t *testing.T) {
 		"dots":     func(x, y int) bool { return x%97 < 3 && y%97 < 3 && min(x, y) > 3 },
 	} {
 		clean, level := picture(500, 400, ink), Flips(0.03)
-		restored := mustRecall(t, Builtin(), noise.Add(clean, noise.Flip, 0.03, 1), Options{Noise: &level}).Pattern
-		kept := picture(500, 400, func(x, y int) bool { return clean.Ink(x, y) && restored.Ink(x, y) })
-		if 100*kept.InkCount() < 93*clean.InkCount() {
-			t.Errorf("%s: %d of %d pixels are left", name, kept.InkCount(), clean.InkCount())
+		for effort, percent := range map[Effort]int{Default: 93, Fast: 85} {
+			restored := mustRecall(t, Builtin(), noise.Add(clean, noise.Flip, 0.03, 1), Options{Effort: effort, Noise: &level}).Pattern
+			kept := picture(500, 400, func(x, y int) bool { return clean.Ink(x, y) && restored.Ink(x, y) })
+			if 100*kept.InkCount() < percent*clean.InkCount() {
+				t.Errorf("%s, %v: %d of %d pixels are left", name, effort, kept.InkCount(), clean.InkCount())
+			}
 		}
 	}
 }

@@ -42,7 +42,7 @@ type tile struct {
 	noisy, pixels []uint32 // planes of cells
 	bench         []uint32
 	open          []uint64                          // for each row, the blocks whose pixels are to be decided
-	doubtful      []uint64                          // for each row, and one more at each end, the blocks that the scout is unsure of
+	doubtful      []uint64                          // scratch space for closing blocks
 	rows          [2][pitch / conv.WordCells]uint64 // a row of cells as two of pixels
 }
 
