@@ -1,6 +1,7 @@
 package local
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
@@ -55,7 +56,7 @@ func newCircuit(w *weights.Set) *circuit {
 			dx, dy := w.Offset(i % w.Cells())
 			scatter = append(scatter, ringRow(w.Shape, turn-dy)+i/w.Cells()*pitch-dx)
 		}
-		c.scatter = append(c.scatter, conv.NewTaps(append(scatter, lastRow, noisyRow)))
+		c.scatter = append(c.scatter, conv.NewTaps(append(scatter, slices.Repeat([]int{lastRow, noisyRow}, ownRepeats(w.Shape))...)))
 	}
 	return c
 }
@@ -74,6 +75,11 @@ func hiddenLayer(shape weights.Shape, s weights.Stage) *conv.Layer {
 	return conv.NewLayer(neurons)
 }
 
+// ownRepeats is how many taps share a pixel's weight on itself, and that on the
+// noisy image. In a wide network these two dwarf the rest, and would otherwise
+// leave them two or three of the eight bits.
+func ownRepeats(shape weights.Shape) int { return max(shape.Maps/4*shape.Cells()/64, 1) }
+
 // pixelLayer is x = satlins(Coupling·Downᵀ⋆h + self·x + Field·y + PixelBias) in terms of states.
 func pixelLayer(shape weights.Shape, s weights.Stage, self float32) *conv.Layer {
 	neurons := make([]conv.Neuron, weights.CellPixels)
@@ -83,8 +89,9 @@ func pixelLayer(shape weights.Shape, s weights.Stage, self float32) *conv.Layer 
 			n.Weights = append(n.Weights, float64(w**s.Coupling)*half/conv.Full)
 		}
 		var own [2][weights.CellPixels]float64
-		own[0][pixel], own[1][pixel] = float64(self), float64(*s.Field)
-		n.Weights = append(append(n.Weights, own[0][:]...), own[1][:]...)
+		repeats := ownRepeats(shape)
+		own[0][pixel], own[1][pixel] = float64(self)/float64(repeats), float64(*s.Field)/float64(repeats)
+		n.Weights = append(n.Weights, slices.Repeat(slices.Concat(own[0][:], own[1][:]), repeats)...)
 		neurons[pixel] = n
 	}
 	return conv.NewLayer(neurons)

@@ -38,7 +38,7 @@ const (
 var plans = [...]learn.Plan{
 	Default: {Batches: 8000, Rate: 0.003},
 	Fast:    {Batches: 10000, Rate: 0.003},
-	Best:    {Batches: 8000, Rate: 0.003},
+	Best:    {Batches: 10000, Rate: 0.005},
 }
 
 // Train adapts the built-in network to pages like refs, which must be clean. If

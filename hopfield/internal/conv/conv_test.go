@@ -46,7 +46,7 @@ func naiveState(neuron Neuron, src []uint32, taps Taps) (rounded int, exact floa
 		sum += int(weights[i]) * input
 		exact += w * float64(input)
 	}
-	return min(max((sum*int(gain)+1<<14)>>15, 0), Full), min(max(exact, 0), Full)
+	return min(max((sum>>narrowing*int(gain)+1<<14)>>15, 0), Full), min(max(exact, 0), Full)
 }
 
 func TestFireMatchesNaiveSum(t *testing.T) {

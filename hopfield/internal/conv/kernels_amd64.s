@@ -113,6 +113,10 @@ by1taps:
 	JG             by1taps
 	VBROADCASTI128 16(R9), Y8
 	VBROADCASTI128 32(R9), Y9
+	VPSRAD         $0x03, Y0, Y0
+	VPSRAD         $0x03, Y1, Y1
+	VPSRAD         $0x03, Y2, Y2
+	VPSRAD         $0x03, Y3, Y3
 	VPACKSSDW      Y1, Y0, Y0
 	VPACKSSDW      Y3, Y2, Y2
 	VPMULHRSW      Y8, Y0, Y0
@@ -331,6 +335,10 @@ by4taps:
 	JG              by4taps
 	VBROADCASTI32X4 16(R9), Z16
 	VBROADCASTI32X4 32(R9), Z17
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
 	VPACKSSDW       Z1, Z0, Z0
 	VPACKSSDW       Z3, Z2, Z2
 	VPMULHRSW       Z16, Z0, Z0
@@ -339,6 +347,10 @@ by4taps:
 	VPMINUB         Z30, Z0, Z0
 	VPSHUFB         Z31, Z0, Z0
 	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
 	VPACKSSDW       Z5, Z4, Z4
 	VPACKSSDW       Z7, Z6, Z6
 	VPMULHRSW       Z16, Z4, Z4
@@ -347,6 +359,10 @@ by4taps:
 	VPMINUB         Z30, Z4, Z4
 	VPSHUFB         Z31, Z4, Z4
 	VMOVUPS         Z4, 64(SI)
+	VPSRAD          $0x03, Z8, Z8
+	VPSRAD          $0x03, Z9, Z9
+	VPSRAD          $0x03, Z10, Z10
+	VPSRAD          $0x03, Z11, Z11
 	VPACKSSDW       Z9, Z8, Z8
 	VPACKSSDW       Z11, Z10, Z10
 	VPMULHRSW       Z16, Z8, Z8
@@ -355,6 +371,10 @@ by4taps:
 	VPMINUB         Z30, Z8, Z8
 	VPSHUFB         Z31, Z8, Z8
 	VMOVUPS         Z8, 128(SI)
+	VPSRAD          $0x03, Z12, Z12
+	VPSRAD          $0x03, Z13, Z13
+	VPSRAD          $0x03, Z14, Z14
+	VPSRAD          $0x03, Z15, Z15
 	VPACKSSDW       Z13, Z12, Z12
 	VPACKSSDW       Z15, Z14, Z14
 	VPMULHRSW       Z16, Z12, Z12
@@ -425,6 +445,10 @@ by3taps:
 	JG              by3taps
 	VBROADCASTI32X4 16(R9), Z16
 	VBROADCASTI32X4 32(R9), Z17
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
 	VPACKSSDW       Z1, Z0, Z0
 	VPACKSSDW       Z3, Z2, Z2
 	VPMULHRSW       Z16, Z0, Z0
@@ -433,6 +457,10 @@ by3taps:
 	VPMINUB         Z30, Z0, Z0
 	VPSHUFB         Z31, Z0, Z0
 	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
 	VPACKSSDW       Z5, Z4, Z4
 	VPACKSSDW       Z7, Z6, Z6
 	VPMULHRSW       Z16, Z4, Z4
@@ -441,6 +469,10 @@ by3taps:
 	VPMINUB         Z30, Z4, Z4
 	VPSHUFB         Z31, Z4, Z4
 	VMOVUPS         Z4, 64(SI)
+	VPSRAD          $0x03, Z8, Z8
+	VPSRAD          $0x03, Z9, Z9
+	VPSRAD          $0x03, Z10, Z10
+	VPSRAD          $0x03, Z11, Z11
 	VPACKSSDW       Z9, Z8, Z8
 	VPACKSSDW       Z11, Z10, Z10
 	VPMULHRSW       Z16, Z8, Z8
@@ -502,6 +534,10 @@ by2taps:
 	JG              by2taps
 	VBROADCASTI32X4 16(R9), Z16
 	VBROADCASTI32X4 32(R9), Z17
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
 	VPACKSSDW       Z1, Z0, Z0
 	VPACKSSDW       Z3, Z2, Z2
 	VPMULHRSW       Z16, Z0, Z0
@@ -510,6 +546,10 @@ by2taps:
 	VPMINUB         Z30, Z0, Z0
 	VPSHUFB         Z31, Z0, Z0
 	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
 	VPACKSSDW       Z5, Z4, Z4
 	VPACKSSDW       Z7, Z6, Z6
 	VPMULHRSW       Z16, Z4, Z4
@@ -562,6 +602,10 @@ by1taps:
 	JG              by1taps
 	VBROADCASTI32X4 16(R9), Z16
 	VBROADCASTI32X4 32(R9), Z17
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
 	VPACKSSDW       Z1, Z0, Z0
 	VPACKSSDW       Z3, Z2, Z2
 	VPMULHRSW       Z16, Z0, Z0

@@ -55,7 +55,13 @@ func NewLayer(neurons []Neuron) *Layer {
 	return l
 }
 
-// round returns integers for which the state is (bias + Σ weights·input)·gain / 2¹⁵.
+// A sum loses this many low bits as it is narrowed to 16, and is then scaled by gain / 2¹⁵.
+const (
+	narrowing = 3
+	unit      = 1 << (15 + narrowing)
+)
+
+// round returns integers for which the state is (bias + Σ weights·input)·gain / unit.
 func (n Neuron) round() (weights []int8, bias int32, gain int16) {
 	// The sum is narrowed to 16 bits, so that much must still reach Full.
 	least := float64(Full + 1)
@@ -63,18 +69,18 @@ func (n Neuron) round() (weights []int8, bias int32, gain int16) {
 		var sums [2][2]float64 // of four taps, by pair of bytes and by sign
 		for i, w := range n.Weights[first:min(first+16, len(n.Weights))] {
 			sums[i>>1&1][math.Float64bits(w)>>63] += math.Abs(w)
-			least = max(least, math.Abs(w)*(1<<15)/math.MaxInt8)
+			least = max(least, math.Abs(w)*unit/math.MaxInt8)
 		}
 		const room = math.MaxInt16/Full - 4 // eight weights may each round up by a half
-		least = max(least, max(sums[0][0], sums[0][1], sums[1][0], sums[1][1])*(1<<15)/room)
+		least = max(least, max(sums[0][0], sums[0][1], sums[1][0], sums[1][1])*unit/room)
 	}
 	gain = int16(min(math.Ceil(least), math.MaxInt16))
-	scale := (1 << 15) / math.Ceil(least)
+	scale := unit / math.Ceil(least)
 	weights = make([]int8, 4*padded(len(n.Weights)/4))
 	for i, w := range n.Weights {
 		weights[i] = int8(math.RoundToEven(w * scale))
 	}
-	return weights, int32(math.RoundToEven(min(max(n.Bias*scale, -1<<30), 1<<30))), gain
+	return weights, int32(math.RoundToEven(min(max(n.Bias*scale, -1<<30), 1<<30))) + 1<<narrowing/2, gain
 }
 
 func (l *Layer) appendLanes(weights [][]int8) {
@@ -141,7 +147,7 @@ func (l *Layer) fireGeneric(dst []uint32, pitch int, src, taps []uint32, n int) 
 			}
 			var cell uint32
 			for c, sum := range [4]int32{int32(even), int32(odd), int32(even >> 32), int32(odd >> 32)} {
-				sum = min(max(sum-int32(len(taps))<<14+bias[c], 0), math.MaxInt16)
+				sum = min(max((sum-int32(len(taps))<<14+bias[c])>>narrowing, 0), math.MaxInt16)
 				cell |= uint32(min((sum*int32(gain[c])+1<<14)>>15, Full)) << (8 * c)
 			}
 			dst[p*pitch+i] = cell

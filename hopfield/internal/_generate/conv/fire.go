@@ -12,6 +12,9 @@ import (
 // weights for each tap.
 const gainsOffset, weightsOffset = 16, 48
 
+// narrowing is the constant of that name in package conv.
+const narrowing = 3
+
 // transposeOrder is the byte shuffle from four runs of a channel to four cells.
 func transposeOrder() operand.Mem {
 	order := build.GLOBL("transposeOrder", build.RODATA|build.NOPTR)
@@ -132,6 +135,9 @@ func (k fireKernel) saturate(out, head reg.Register, vectors int) {
 	k.broadcast128(at(head, gainsOffset), k.spare(0))
 	k.broadcast128(at(head, gainsOffset+16), k.spare(1))
 	for u := range vectors {
+		for c := range 4 {
+			build.VPSRAD(operand.U8(narrowing), k.sum(u, c), k.sum(u, c))
+		}
 		first, second := k.sum(u, 0), k.sum(u, 2)
 		build.VPACKSSDW(k.sum(u, 1), first, first)
 		build.VPACKSSDW(k.sum(u, 3), second, second)
