@@ -21,8 +21,8 @@ type deflater struct {
 }
 
 var (
-	// Level 6 is the fastest that keeps every kind of clean page near libpng's size.
-	matching = deflater{level: 6}
+	// Level 5 is the fastest that keeps every kind of clean page within 1.15 times libpng's size.
+	matching = deflater{level: 5}
 	// Noise has no repeats to find, and is smaller and far quicker without the search.
 	literal = deflater{level: zlib.HuffmanOnly}
 )

@@ -1,4 +1,5 @@
 // Package mirror reads a pattern as if it were reflected without end at its edges.
+// The pixels on an edge are not repeated: that would turn each flip there into a pair.
 package mirror
 
 import (
@@ -10,10 +11,8 @@ import (
 // Word returns the 64 pixels that start at (x, y), the first in the lowest bit.
 func Word(p *hopfield.Pattern, x, y int) uint64 {
 	row, width := p.Row(index(y, p.Height())), p.Width()
-	at := x % (2 * width)
-	if at < 0 {
-		at += 2 * width
-	}
+	period := periodOf(width)
+	at := (x%period + period) % period
 	var word uint64
 	for done := 0; done < 64; {
 		var run int
@@ -21,10 +20,10 @@ func Word(p *hopfield.Pattern, x, y int) uint64 {
 			run = min(width-at, 64-done)
 			word |= span(row, at, run) << done
 		} else {
-			run = min(2*width-at, 64-done)
-			word |= bits.Reverse64(span(row, 2*width-at-run, run)) >> (64 - run) << done
+			run = min(period-at, 64-done)
+			word |= bits.Reverse64(span(row, period-at-run+1, run)) >> (64 - run) << done
 		}
-		if done, at = done+run, at+run; at == 2*width {
+		if done, at = done+run, at+run; at == period {
 			at = 0
 		}
 	}
@@ -56,9 +55,9 @@ func index(i, n int) int {
 	if uint(i) < uint(n) {
 		return i
 	}
-	if i < 0 {
-		i = -1 - i
-	}
-	i %= 2 * n
-	return min(i, 2*n-1-i)
+	period := periodOf(n)
+	i = max(i, -i) % period
+	return min(i, period-i)
 }
+
+func periodOf(n int) int { return max(2*(n-1), 1) }

@@ -8,18 +8,21 @@ import (
 )
 
 func bounce(i, n int) int {
+	if n == 1 {
+		return 0
+	}
 	for i < 0 || i >= n {
 		if i < 0 {
-			i = -1 - i
+			i = -i
 		} else {
-			i = 2*n - 1 - i
+			i = 2*n - 2 - i
 		}
 	}
 	return i
 }
 
 func TestWordsReflectAtEveryEdge(t *testing.T) {
-	for _, width := range []int{1, 5, 63, 64, 65, 130} {
+	for _, width := range []int{1, 2, 5, 63, 64, 65, 130} {
 		p, words := noise.Add(hopfield.NewPattern(width, 3), noise.Flip, 0.5, 1), make([]uint64, 7)
 		for y := -7; y < 10; y++ {
 			Words(words, p, -2, y)
