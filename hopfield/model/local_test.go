@@ -1,0 +1,37 @@
+package model
+
+import (
+	"bytes"
+	"os"
+	"testing"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+)
+
+// Every release must open this file, so it never changes.
+func TestLocalVersion1OpensAndCleans(t *testing.T) {
+	file, err := os.ReadFile("testdata/local-v1.model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := decode(t, file)
+	if !bytes.Equal(encode(t, m), file) {
+		t.Error("the model changed in loading")
+	}
+	bars := hopfield.NewPattern(300, 200)
+	for i := range bars.Len() {
+		bars.Set(i%300, i/300, i%300%30 < 4)
+	}
+	for _, rate := range []float64{0.01, 0.2} {
+		noisy := noise.Add(bars, noise.Flip, rate, 1)
+		result, err := m.Restore(t.Context(), noisy, Options{Effort: local.Fast})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if before, after := noisy.Distance(bars), result.Pattern.Distance(bars); 5*after > before {
+			t.Errorf("%v flips: %d errors of %d are left", rate, after, before)
+		}
+	}
+}
