@@ -128,7 +128,7 @@ type directory struct {
 	*file
 	offset  int64
 	entries []byte
-	next    int64 // the offset of the next directory, or 0
+	end     int64 // the offset just past the entries
 }
 
 func (f *file) entrySize() int64 { return 4 + 2*f.wide }
@@ -145,12 +145,19 @@ func (f *file) directory(offset int64) (*directory, error) {
 	if count > 4096 {
 		return nil, errors.New("a page's directory is not where the file says")
 	}
-	d := &directory{file: f, offset: offset}
+	d := &directory{file: f, offset: offset, end: offset + countSize + count*f.entrySize()}
 	if d.entries, err = f.src.Bytes(offset+countSize, count*f.entrySize()); err != nil {
 		return nil, err
 	}
-	d.next, _ = f.numberAt(offset+countSize+count*f.entrySize(), f.wide) // some writers omit the last
 	return d, nil
+}
+
+// next returns the offset of the next directory, or 0 after the last.
+func (d *directory) next() (int64, error) {
+	if d.end == d.src.Size() {
+		return 0, nil // some writers omit the last pointer
+	}
+	return d.numberAt(d.end, d.wide)
 }
 
 // entry returns the entry for t, or nil.

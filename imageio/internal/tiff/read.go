@@ -38,7 +38,9 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		if err != nil {
 			return nil, fmt.Errorf("page %d: %w", len(pages)+1, err)
 		}
-		offset = d.next
+		if offset, err = d.next(); err != nil {
+			return nil, fmt.Errorf("after page %d: %w", len(pages)+1, err)
+		}
 		kind := d.value(tagSubfileType, 0)
 		if d.entry(tagDNGVersion) != nil || d.entry(tagCanonRaw) != nil || kind&reducedCopy != 0 && d.entry(tagSubDirectories) != nil {
 			return nil, fmt.Errorf("%w: a camera's raw file; develop it with `dcraw -T FILE`", raster.ErrUnsupported)
@@ -93,6 +95,12 @@ func (d *directory) decodeJPEG() (image.Image, error) {
 	_, byJPEG := errors.AsType[jpeg.UnsupportedError](err)
 	if byTIFF || byJPEG || err != nil && d.value(tagCompression, 0) == oldJPEG {
 		return nil, raster.Unsupported("this kind of JPEG in TIFF (%v)", err)
+	}
+	// The library takes JPEG's zero for black, whatever the page says.
+	if grey, ok := img.(*image.Gray); ok && d.value(tagPhotometric, blackIsZero) == whiteIsZero {
+		for i, level := range grey.Pix {
+			grey.Pix[i] = ^level
+		}
 	}
 	return img, err
 }

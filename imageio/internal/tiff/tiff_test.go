@@ -76,8 +76,11 @@ func layouts() map[string]testPage {
 	withLZW := func(order lzw.Order) string {
 		return compressed("\x00\xff", func(w io.Writer) io.WriteCloser { return lzw.NewWriter(w, order, 8) })
 	}
-	var photo bytes.Buffer
-	_ = jpeg.Encode(&photo, &image.Gray{Pix: []byte{0, 255}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}, &jpeg.Options{Quality: 100})
+	withJPEG := func(levels ...byte) string {
+		var photo bytes.Buffer
+		_ = jpeg.Encode(&photo, &image.Gray{Pix: levels, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}, &jpeg.Options{Quality: 100})
+		return photo.String()
+	}
 	return map[string]testPage{
 		"white is zero":     {fields{tagPhotometric: {whiteIsZero}}, "\xff\x00"},
 		"1-bit":             {fields{tagBitsPerSample: {1}}, "\x7f"},
@@ -99,7 +102,8 @@ func layouts() map[string]testPage {
 		"LZW":               {fields{tagCompression: {lzwCoded}}, withLZW(lzw.MSB)},
 		"old LZW":           {fields{tagCompression: {lzwCoded}}, withLZW(lzw.LSB)},
 		"differences":       {fields{tagCompression: {deflated}, tagPredictor: {2}, tagBitsPerSample: {16}}, compressed("\xff\x00\x01\xfe", withZlib)},
-		"JPEG":              {fields{tagCompression: {newJPEG}}, photo.String()},
+		"JPEG":              {fields{tagCompression: {newJPEG}}, withJPEG(0, 255)},
+		"JPEG, inverted":    {fields{tagCompression: {newJPEG}, tagPhotometric: {whiteIsZero}}, withJPEG(255, 0)},
 		"Group 3":           {fields{tagCompression: {faxGroup3}, tagBitsPerSample: {1}}, "\x00\x11\xd0"},
 		"Group 4, inverted": {fields{tagCompression: {faxGroup4}, tagBitsPerSample: {1}}, "\x50"},
 	}
@@ -137,6 +141,19 @@ func TestWhichDirectoriesArePages(t *testing.T) {
 	}
 	if _, err := Read(raster.InMemory(build(testPage{fields{tagDNGVersion: {1}}, "ab"}))); !errors.Is(err, raster.ErrUnsupported) {
 		t.Errorf("a raw file's preview: got error %v", err)
+	}
+}
+
+func TestCutWithinThePointerToTheNextPage(t *testing.T) {
+	p := pagetest.Random(40, 9, 0.5)
+	firstPage, file := len(write(t, p))-len(End), write(t, p, p)
+	for kept := 1; kept < len(End); kept++ {
+		if pages, err := Read(raster.InMemory(file[:firstPage+kept])); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("with %d bytes of the pointer: got %d pages and error %v", kept, len(pages), err)
+		}
+	}
+	if pages, err := Read(raster.InMemory(file[:len(file)-len(End)])); len(pages) != 2 {
+		t.Errorf("without the last pointer: got %d pages and error %v, want 2", len(pages), err)
 	}
 }
 
