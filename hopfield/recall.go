@@ -17,7 +17,7 @@ type Options struct {
 	// Update is the schedule.
 	Update Update
 	// Fraction is the chance that a step of [Partial] updates a neuron.
-	// The default is 0.2.
+	// The default is 0.2, and 1 is the same as [Sync].
 	Fraction float64
 	// Annealing, unless it is zero, makes the first steps stochastic.
 	Annealing Annealing

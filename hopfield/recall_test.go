@@ -163,8 +163,10 @@ func TestEnergyNeverRisesInTurn(t *testing.T) {
 
 func TestTwoNeuronsThatRepel(t *testing.T) {
 	n, start := must(FromWeights(2, 1, mat.NewSymDense(2, []float64{0, -1, -1, 0}), nil)), MustParsePattern("..")
-	if result := must(n.Recall(t.Context(), start, Options{})); result.Ending != TwoCycle {
-		t.Errorf("sync: got %v, want a two-cycle", result.Ending)
+	for _, opts := range []Options{{}, {Update: Partial, Fraction: 1, MaxSteps: 100}} {
+		if result := must(n.Recall(t.Context(), start, opts)); result.Ending != TwoCycle {
+			t.Errorf("%v, all at once: got %v, want a two-cycle", opts.Update, result.Ending)
+		}
 	}
 	for _, update := range updates[1:] {
 		result := must(n.Recall(t.Context(), start, Options{Update: update}))

@@ -44,6 +44,9 @@ func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run
 	if err := opts.validate(n.size); err != nil {
 		return nil, err
 	}
+	if opts.Update == Partial && opts.Fraction == 1 {
+		opts.Update = Sync // the same steps, and it notices a two-cycle
+	}
 	blocks := (n.Neurons() + blockNeurons - 1) / blockNeurons
 	r := &run{
 		state:     state{ctx, parallel.Workers(opts.Workers), n.Neurons(), vectorOf(input), vectorOf(opts.Unknown)},
