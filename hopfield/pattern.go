@@ -130,18 +130,22 @@ func (p *Pattern) Clone() *Pattern {
 func (p *Pattern) Crop(r image.Rectangle) *Pattern {
 	r = r.Intersect(p.Bounds())
 	crop := NewPattern(r.Dx(), r.Dy())
-	shift := uint(r.Min.X & 63)
 	for y := range crop.height {
-		dst, src := crop.Row(y), p.Row(r.Min.Y + y)[r.Min.X>>6:]
-		for i := range dst {
-			dst[i] = src[i] >> shift
-			if i+1 < len(src) {
-				dst[i] |= src[i+1] << (64 - shift)
-			}
-		}
+		copyBits(crop.Row(y), p.Row(r.Min.Y+y), r.Min.X)
 	}
 	crop.ClearPadding()
 	return crop
+}
+
+// copyBits fills dst with the bits of src from the given one on.
+func copyBits(dst, src []uint64, first int) {
+	src, shift := src[first>>6:], uint(first&63)
+	for i := range dst {
+		dst[i] = src[i] >> shift
+		if i+1 < len(src) {
+			dst[i] |= src[i+1] << (64 - shift)
+		}
+	}
 }
 
 // Invert swaps ink and paper in place.
@@ -166,13 +170,7 @@ func (p *Pattern) Equal(q *Pattern) bool {
 }
 
 // InkCount returns the number of ink pixels.
-func (p *Pattern) InkCount() int {
-	count := 0
-	for _, word := range p.words {
-		count += bits.OnesCount64(word)
-	}
-	return count
-}
+func (p *Pattern) InkCount() int { return vector(p.words).count() }
 
 // Distance returns the number of pixels in which p and q differ.
 // It panics if their sizes differ.

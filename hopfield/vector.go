@@ -50,13 +50,7 @@ func (v vector) pack(p *Pattern) {
 func (v vector) pattern(size image.Point) *Pattern {
 	p := NewPattern(size.X, size.Y)
 	for y := range p.height {
-		dst, src, shift := p.Row(y), v[y*p.width>>6:], uint(y*p.width&63)
-		for i := range dst {
-			dst[i] = src[i] >> shift
-			if i+1 < len(src) {
-				dst[i] |= src[i+1] << (64 - shift)
-			}
-		}
+		copyBits(p.Row(y), v, y*p.width)
 	}
 	p.ClearPadding()
 	return p

@@ -1,8 +1,9 @@
 package graded
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
 )
 
 // Transfer is the function that turns a neuron's potential into its output.
@@ -18,12 +19,7 @@ const (
 	Satlins
 )
 
-func (t Transfer) String() string {
-	if !t.valid() {
-		return fmt.Sprintf("Transfer(%d)", int(t))
-	}
-	return [...]string{"tanh", "satlin", "satlins"}[t]
-}
+func (t Transfer) String() string { return enum.Name(t, []string{"tanh", "satlin", "satlins"}) }
 
 // Apply returns the output for the input x.
 func (t Transfer) Apply(x float64) float64 {

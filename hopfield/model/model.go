@@ -5,7 +5,6 @@ package model
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
@@ -144,9 +143,6 @@ func (m Local) String() string { return m.Network.String() }
 func (m Local) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) (Result, error) {
 	if o.Mask != nil {
 		return Result{}, errors.New("model: the local network stores no image to fill a mask from; use a whole-image model")
-	}
-	if o.Update != hopfield.Sync && o.Update != hopfield.Async {
-		return Result{}, fmt.Errorf("model: the local network has no %v schedule; use sync or async", o.Update)
 	}
 	r, err := m.Network.Recall(ctx, noisy, local.Options{
 		Effort: o.Effort, Update: o.Update, Noise: o.Noise, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
