@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 // These kernels move eight cells a vector and wait on memory, so AVX2 serves both levels.
@@ -25,13 +27,13 @@ func unpack() {
 	sources := table("pixelSources", func(i int) byte { return byte(i&2 + i/16) })
 	masks := table("pixelMasks", func(i int) byte { return 1 << (i/4%4*2 + i&1) })
 	fulls := table("fullStates", func(int) byte { return 64 })
-	begin("unpackAVX2", "func(cells *uint32, upper, lower *uint64, n int)")
-	cells, upper, lower := param("cells"), param("upper"), param("lower")
+	emit.Begin("unpackAVX2", "func(cells *uint32, upper, lower *uint64, n int)")
+	cells, upper, lower := emit.Param("cells"), emit.Param("upper"), emit.Param("lower")
 	source, mask, full, both, v := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
 	build.VMOVDQU(sources, source)
 	build.VMOVDQU(masks, mask)
 	build.VMOVDQU(fulls, full)
-	countDown("words", param("n"), 1, func() {
+	emit.Repeat("words", emit.Param("n"), 1, func() {
 		build.VPBROADCASTQ(at(upper, 0), both)
 		build.VPBROADCASTQ(at(lower, 0), v)
 		build.VPUNPCKLWD(v, both, both)
@@ -43,22 +45,22 @@ func unpack() {
 			build.VPAND(full, v, v)
 			build.VMOVDQU(v, at(cells, 32*quarter))
 		}
-		advance(8, upper, lower)
-		advance(128, cells)
+		emit.Advance(8, upper, lower)
+		emit.Advance(128, cells)
 	})
-	end()
+	emit.End()
 }
 
 func pack() {
 	// Within each half of a vector, the upper pixels first and then the lower ones.
 	rows := table("pixelRows", func(i int) byte { return byte(i%8/2*4 + i%16/8*2 + i&1) })
 	lifts := table("halfToSign", func(int) byte { return 128 - 32 })
-	begin("packAVX2", "func(upper, lower *uint64, cells *uint32, n int)")
-	upper, lower, cells := param("upper"), param("lower"), param("cells")
+	emit.Begin("packAVX2", "func(upper, lower *uint64, cells *uint32, n int)")
+	upper, lower, cells := emit.Param("upper"), emit.Param("lower"), emit.Param("cells")
 	order, lift, v, signs := build.YMM(), build.YMM(), build.YMM(), build.GP32()
 	build.VMOVDQU(rows, order)
 	build.VMOVDQU(lifts, lift)
-	countDown("words", param("n"), 1, func() {
+	emit.Repeat("words", emit.Param("n"), 1, func() {
 		for quarter := range 4 {
 			build.VPADDB(at(cells, 32*quarter), lift, v)
 			build.VPSHUFB(order, v, v)
@@ -68,8 +70,8 @@ func pack() {
 			build.SHRL(operand.U8(16), signs)
 			build.MOVW(signs.As16(), at(lower, 2*quarter))
 		}
-		advance(8, upper, lower)
-		advance(128, cells)
+		emit.Advance(8, upper, lower)
+		emit.Advance(128, cells)
 	})
-	end()
+	emit.End()
 }

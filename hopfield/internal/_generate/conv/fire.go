@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 // A plane's program is four biases, sixteen 16-bit gains, and then sixteen
@@ -25,7 +27,7 @@ func transposeOrder() operand.Mem {
 }
 
 func fire(s vectorSet, orderTable operand.Mem) {
-	begin("fire"+s.suffix, "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *int8, n int)")
+	emit.Begin("fire"+s.suffix, "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *int8, n int)")
 	k := fireKernel{vectorSet: s, order: s.all[15], full: s.all[14]}
 	widest := 1
 	if s.bytes == 64 {
@@ -35,20 +37,20 @@ func fire(s vectorSet, orderTable operand.Mem) {
 	}
 	k.broadcast128(orderTable, k.order)
 	splat(0x40404040, k.full)
-	k.dst, k.pitch, k.src = param("dst"), param("pitch"), param("src")
-	n := param("n")
+	k.dst, k.pitch, k.src = emit.Param("dst"), emit.Param("pitch"), emit.Param("src")
+	n := emit.Param("n")
 	for vectors := widest; vectors >= 1; vectors-- {
 		cells, name := vectors*s.bytes/4, fmt.Sprintf("by%d", vectors)
 		build.Label(name)
 		build.CMPQ(n, operand.U32(cells))
 		build.JL(operand.LabelRef(name + "done"))
 		k.block(name, vectors)
-		advance(4*cells, k.dst, k.src)
+		emit.Advance(4*cells, k.dst, k.src)
 		build.SUBQ(operand.U32(cells), n)
 		build.JMP(operand.LabelRef(name))
 		build.Label(name + "done")
 	}
-	end()
+	emit.End()
 }
 
 type fireKernel struct {
@@ -74,19 +76,19 @@ func (k fireKernel) broadcast128(from operand.Mem, to reg.VecPhysical) {
 
 // block computes every plane for that many vectors of cells.
 func (k fireKernel) block(name string, vectors int) {
-	out, program := copyOf(k.dst), param("program")
-	countDown(name+"planes", param("planes"), 1, func() {
+	out, program := emit.Copy(k.dst), emit.Param("program")
+	emit.Repeat(name+"planes", emit.Param("planes"), 1, func() {
 		for u := range vectors {
 			for c := range 4 {
 				build.VPBROADCASTD(at(program, 4*c), k.sum(u, c))
 			}
 		}
-		head, taps := copyOf(program), param("taps")
-		advance(weightsOffset, program)
+		head, taps := emit.Copy(program), emit.Param("taps")
+		emit.Advance(weightsOffset, program)
 		if k.bytes == 64 {
-			countDown(name+"taps", param("count"), 1, func() { k.oneTap(taps, program, vectors) })
+			emit.Repeat(name+"taps", emit.Param("count"), 1, func() { k.oneTap(taps, program, vectors) })
 		} else {
-			countDown(name+"taps", param("count"), 4, func() { k.fourTaps(taps, program) })
+			emit.Repeat(name+"taps", emit.Param("count"), 4, func() { k.fourTaps(taps, program) })
 		}
 		k.saturate(out, head, vectors)
 		build.LEAQ(at(out, 0).Idx(k.pitch, 4), out)
@@ -104,8 +106,8 @@ func (k fireKernel) oneTap(taps, weights reg.Register, vectors int) {
 			build.VPDPBUSD(k.spare(c), k.spare(4+u), k.sum(u, c))
 		}
 	}
-	advance(4, taps)
-	advance(16, weights)
+	emit.Advance(4, taps)
+	emit.Advance(16, weights)
 }
 
 // fourTaps adds four taps in 16 bits before it widens them, which saves three
@@ -126,8 +128,8 @@ func (k fireKernel) fourTaps(taps, weights reg.Register) {
 		build.VPMADDWD(ones, k.spare(0), k.spare(0))
 		build.VPADDD(k.spare(0), k.sum(0, c), k.sum(0, c))
 	}
-	advance(16, taps)
-	advance(64, weights)
+	emit.Advance(16, taps)
+	emit.Advance(64, weights)
 }
 
 // saturate scales the sums, clamps them to [0, 64] and stores them as cells.

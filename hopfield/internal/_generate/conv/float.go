@@ -4,11 +4,13 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 func accumulate(s vectorSet) {
-	begin("accumulate"+s.suffix, "func(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)")
-	dst, src, n := fourPlanes(param("dst"), param("pitch")), param("src"), param("n")
+	emit.Begin("accumulate"+s.suffix, "func(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)")
+	dst, src, n := fourPlanes(emit.Param("dst"), emit.Param("pitch")), emit.Param("src"), emit.Param("n")
 	eachSum := func(f func(memory operand.Mem, sum reg.VecPhysical)) {
 		for u := range s.unroll {
 			for c, plane := range dst {
@@ -16,10 +18,10 @@ func accumulate(s vectorSet) {
 			}
 		}
 	}
-	countDown("positions", n, s.unroll*s.bytes/4, func() {
+	emit.Repeat("positions", n, s.unroll*s.bytes/4, func() {
 		eachSum(func(memory operand.Mem, sum reg.VecPhysical) { build.VMOVUPS(memory, sum) })
-		taps, weights := param("taps"), param("weights")
-		countDown("taps", param("count"), 1, func() {
+		taps, weights := emit.Param("taps"), emit.Param("weights")
+		emit.Repeat("taps", emit.Param("count"), 1, func() {
 			input := tap(src, taps, 0)
 			for u := range s.unroll {
 				build.VMOVUPS(at(input, u*s.bytes), s.spare(4+u))
@@ -30,18 +32,18 @@ func accumulate(s vectorSet) {
 					build.VFMADD231PS(s.spare(c), s.spare(4+u), s.sum(u, c))
 				}
 			}
-			advance(4, taps)
-			advance(16, weights)
+			emit.Advance(4, taps)
+			emit.Advance(16, weights)
 		})
 		eachSum(func(memory operand.Mem, sum reg.VecPhysical) { build.VMOVUPS(sum, memory) })
-		advance(s.unroll*s.bytes, append(dst[:], src)...)
+		emit.Advance(s.unroll*s.bytes, append(dst[:], src)...)
 	})
-	end()
+	emit.End()
 }
 
 func correlate(s vectorSet) {
-	begin("correlate"+s.suffix, "func(sums, planes *float32, pitch int, src *float32, taps *uint32, n int)")
-	planes, src, taps := fourPlanes(param("planes"), param("pitch")), param("src"), param("taps")
+	emit.Begin("correlate"+s.suffix, "func(sums, planes *float32, pitch int, src *float32, taps *uint32, n int)")
+	planes, src, taps := fourPlanes(emit.Param("planes"), emit.Param("pitch")), emit.Param("src"), emit.Param("taps")
 	inputs := make([]reg.Register, s.unroll)
 	for u := range inputs {
 		inputs[u] = tap(src, taps, u)
@@ -51,7 +53,7 @@ func correlate(s vectorSet) {
 	}
 	position := build.GP64()
 	build.XORQ(position, position)
-	countDown("positions", param("n"), s.bytes/4, func() {
+	emit.Repeat("positions", emit.Param("n"), s.bytes/4, func() {
 		for c, plane := range planes {
 			build.VMOVUPS(at(plane, 0).Idx(position, 1), s.spare(c))
 		}
@@ -61,9 +63,9 @@ func correlate(s vectorSet) {
 				build.VFMADD231PS(s.spare(c), s.spare(4+u), s.sum(u, c))
 			}
 		}
-		advance(s.bytes, position)
+		emit.Advance(s.bytes, position)
 	})
-	sums := param("sums")
+	sums := emit.Param("sums")
 	for u := range s.unroll {
 		var half [4]reg.Register
 		for c := range half {
@@ -82,7 +84,7 @@ func correlate(s vectorSet) {
 		build.VADDPS(at(sums, 16*u), low, low)
 		build.VMOVUPS(low, at(sums, 16*u))
 	}
-	end()
+	emit.End()
 }
 
 func broadcastParam(name string) reg.VecVirtual {
@@ -94,29 +96,29 @@ func broadcastParam(name string) reg.VecVirtual {
 // The element-wise kernels wait on the cache, so AVX2 serves both levels.
 
 func clamp() {
-	begin("clampAVX2", "func(values *float32, n int, low, high float32)")
-	values, low, high, v := param("values"), broadcastParam("low"), broadcastParam("high"), build.YMM()
-	countDown("positions", param("n"), 8, func() {
+	emit.Begin("clampAVX2", "func(values *float32, n int, low, high float32)")
+	values, low, high, v := emit.Param("values"), broadcastParam("low"), broadcastParam("high"), build.YMM()
+	emit.Repeat("positions", emit.Param("n"), 8, func() {
 		build.VMAXPS(at(values, 0), low, v)
 		build.VMINPS(v, high, v)
 		build.VMOVUPS(v, at(values, 0))
-		advance(32, values)
+		emit.Advance(32, values)
 	})
-	end()
+	emit.End()
 }
 
 func gate() {
 	const less, greater = operand.U8(0x11), operand.U8(0x1e)
-	begin("gateAVX2", "func(gradient, states *float32, n int, low, high float32)")
-	gradient, states, low, high := param("gradient"), param("states"), broadcastParam("low"), broadcastParam("high")
+	emit.Begin("gateAVX2", "func(gradient, states *float32, n int, low, high float32)")
+	gradient, states, low, high := emit.Param("gradient"), emit.Param("states"), broadcastParam("low"), broadcastParam("high")
 	above, below := build.YMM(), build.YMM()
-	countDown("positions", param("n"), 8, func() {
+	emit.Repeat("positions", emit.Param("n"), 8, func() {
 		build.VCMPPS(less, at(states, 0), low, above)
 		build.VCMPPS(greater, at(states, 0), high, below)
 		build.VANDPS(above, below, below)
 		build.VANDPS(at(gradient, 0), below, below)
 		build.VMOVUPS(below, at(gradient, 0))
-		advance(32, gradient, states)
+		emit.Advance(32, gradient, states)
 	})
-	end()
+	emit.End()
 }

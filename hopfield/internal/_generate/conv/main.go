@@ -51,14 +51,6 @@ func (s vectorSet) sum(u, c int) reg.VecPhysical { return s.all[4*u+c] }
 // spare is the i-th register that no accumulator uses.
 func (s vectorSet) spare(i int) reg.VecPhysical { return s.all[4*s.unroll+i] }
 
-func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-
-func copyOf(r reg.Register) reg.Register {
-	c := build.GP64()
-	build.MOVQ(r, c)
-	return c
-}
-
 func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
 
 // tap returns the address that the i-th entry at taps points to in src.
@@ -77,28 +69,4 @@ func fourPlanes(first, pitch reg.Register) [4]reg.Register {
 		build.LEAQ(operand.Mem{Base: planes[c-1], Index: pitch, Scale: 4}, planes[c])
 	}
 	return planes
-}
-
-// countDown runs body, takes step from counter, and repeats while it is positive.
-func countDown(label string, counter reg.Register, step int, body func()) {
-	build.Label(label)
-	body()
-	build.SUBQ(operand.U32(step), counter)
-	build.JG(operand.LabelRef(label))
-}
-
-func advance(bytes int, pointers ...reg.Register) {
-	for _, p := range pointers {
-		build.ADDQ(operand.U32(bytes), p)
-	}
-}
-
-func begin(name, signature string) {
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Pragma("noescape")
-}
-
-func end() {
-	build.VZEROUPPER()
-	build.RET()
 }

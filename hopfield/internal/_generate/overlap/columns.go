@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 // The layout of overlap.Columns.
@@ -25,7 +27,7 @@ func (s vectorSet) eachRow(slice string, body func(i int, values operand.Mem, bi
 		packed := s.constant(0x3c3d3e3f) // the shifts for bits 0 to 3
 		build.VPMOVZXBQ(packed.AsX(), toTop)
 	}
-	repeat("groups", length(slice), groupRows, func() {
+	emit.Repeat("groups", length(slice), groupRows, func() {
 		word := s.vector()
 		if s == avx2 {
 			build.VPBROADCASTD(column, word)
@@ -42,13 +44,13 @@ func (s vectorSet) eachRow(slice string, body func(i int, values operand.Mem, bi
 			build.VPSRLQ(operand.U8(4), word, word)
 			body(i, values.Offset(i*s.bytes), bits)
 		}
-		advance(values, groupRows*8)
-		advance(column, tileBytes)
+		emit.Advance(groupRows*8, values.Base)
+		emit.Advance(tileBytes, column.Base)
 	})
 }
 
 func (s vectorSet) signedSum() {
-	s.begin("signedSum", "func(values []int64, column []uint32) int64")
+	emit.Begin("signedSum"+s.suffix, "func(values []int64, column []uint32) int64")
 	all, chosen, zero := s.zeros(4), s.zeros(4), s.zeros(1)[0]
 	s.eachRow("values", func(i int, values operand.Mem, bits reg.Register) {
 		v := s.load(values)
@@ -66,12 +68,12 @@ func (s vectorSet) signedSum() {
 		build.VPSUBQ(all[i], v, v)
 	}
 	build.Store(s.total(chosen...), build.ReturnIndex(0))
-	end()
+	emit.End()
 }
 
 func (s vectorSet) addSigned() {
-	s.begin("addSigned", "func(dst []int64, column []uint32, scale int64)")
-	plus, minus := s.broadcast(scalar("scale")), s.zeros(1)[0]
+	emit.Begin("addSigned"+s.suffix, "func(dst []int64, column []uint32, scale int64)")
+	plus, minus := s.broadcast(emit.Param("scale")), s.zeros(1)[0]
 	build.VPSUBQ(plus, minus, minus)
 	s.eachRow("dst", func(_ int, dst operand.Mem, bits reg.Register) {
 		v := s.vector()
@@ -83,7 +85,7 @@ func (s vectorSet) addSigned() {
 		build.VPADDQ(dst, v, v)
 		build.VMOVUPS(v, dst)
 	})
-	end()
+	emit.End()
 }
 
 // combine looks sums up with VPERMD, whose table is one register: 16 sums for
@@ -92,15 +94,15 @@ func (s vectorSet) addSigned() {
 func (s vectorSet) combine() {
 	const vectors = 4 // of columns at a time
 	span := map[vectorSet]int{avx2: 3, avx512: 4}[s]
-	s.begin("combine", "func(dst []int32, words []uint32, sums []int32)")
+	emit.Begin("combine"+s.suffix, "func(dst []int32, words []uint32, sums []int32)")
 	dst, tile := base("dst"), base("words")
-	repeat("tiles", length("dst"), tileBytes/4, func() {
+	emit.Repeat("tiles", length("dst"), tileBytes/4, func() {
 		var words operand.Mem
 		for part := 0; part < tileBytes; part += vectors * s.bytes {
 			totals, sums := s.zeros(vectors), base("sums")
-			words = operand.Mem{Base: clone(tile.Base)}
+			words = operand.Mem{Base: emit.Copy(tile.Base)}
 			lookups := (groupRows + span - 1) / span
-			repeat(fmt.Sprint("groups", part), length("sums"), lookups<<span, func() {
+			emit.Repeat(fmt.Sprint("groups", part), length("sums"), lookups<<span, func() {
 				indices := make([]reg.VecVirtual, vectors)
 				for i := range indices {
 					indices[i] = s.load(words.Offset(part + i*s.bytes))
@@ -116,15 +118,15 @@ func (s vectorSet) combine() {
 						build.VPADDD(v, totals[i], totals[i])
 					}
 				}
-				advance(sums, lookups*s.bytes)
-				advance(words, tileBytes)
+				emit.Advance(lookups*s.bytes, sums.Base)
+				emit.Advance(tileBytes, words.Base)
 			})
 			for i, total := range totals {
 				build.VMOVUPS(total, dst.Offset(part+i*s.bytes))
 			}
 		}
 		build.MOVQ(words.Base, tile.Base)
-		advance(dst, tileBytes)
+		emit.Advance(tileBytes, dst.Base)
 	})
-	end()
+	emit.End()
 }

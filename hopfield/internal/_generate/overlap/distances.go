@@ -6,13 +6,15 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 // addDistances takes four rows at a time, which share the loads of the probe
 // and one reduction, and then the rest singly.
 func (s vectorSet) addDistances() {
-	s.begin("addDistances", "func(dst []int64, rows []uint64, stride int, probe []uint64)")
-	dst, left, rows, stride := base("dst"), length("dst"), base("rows"), scalar("stride")
+	emit.Begin("addDistances"+s.suffix, "func(dst []int64, rows []uint64, stride int, probe []uint64)")
+	dst, left, rows, stride := base("dst"), length("dst"), base("rows"), emit.Param("stride")
 	build.SHLQ(operand.U8(3), stride)
 	addCount := s.populationCounter()
 	for _, n := range []int{4, 1} {
@@ -22,12 +24,12 @@ func (s vectorSet) addDistances() {
 		build.JL(operand.LabelRef(done))
 		starts := make([]operand.Mem, n)
 		for i := range starts {
-			starts[i] = operand.Mem{Base: clone(rows.Base)}
+			starts[i] = operand.Mem{Base: emit.Copy(rows.Base)}
 			build.ADDQ(stride, rows.Base)
 		}
 		sums, probe, at := s.zeros(n), base("probe"), build.GP64()
 		build.XORQ(at, at)
-		repeat(top+"words", length("probe"), 8, func() {
+		emit.Repeat(top+"words", length("probe"), 8, func() {
 			var words []reg.VecVirtual
 			for offset := 0; offset < 64; offset += s.bytes {
 				words = append(words, s.load(probe.Idx(at, 1).Offset(offset)))
@@ -42,12 +44,12 @@ func (s vectorSet) addDistances() {
 		} else {
 			s.addFourTotals(dst, sums)
 		}
-		advance(dst, 8*n)
+		emit.Advance(8*n, dst.Base)
 		build.SUBQ(operand.U8(n), left)
 		build.JMP(operand.LabelRef(top))
 		build.Label(done)
 	}
-	end()
+	emit.End()
 }
 
 // populationCounter returns an emitter that adds to the lanes of sum the bits

@@ -33,16 +33,6 @@ var (
 	avx512 = vectorSet{"AVX512", 64}
 )
 
-func (s vectorSet) begin(name, signature string) {
-	build.TEXT(name+s.suffix, build.NOSPLIT, signature)
-	build.Pragma("noescape")
-}
-
-func end() {
-	build.VZEROUPPER()
-	build.RET()
-}
-
 func (s vectorSet) vector() reg.VecVirtual {
 	if s == avx512 {
 		return build.ZMM()
@@ -126,21 +116,3 @@ func base(slice string) operand.Mem {
 }
 
 func length(slice string) reg.Register { return build.Load(build.Param(slice).Len(), build.GP64()) }
-func scalar(name string) reg.Register  { return build.Load(build.Param(name), build.GP64()) }
-
-func clone(r reg.Register) reg.Register {
-	c := build.GP64()
-	build.MOVQ(r, c)
-	return c
-}
-
-func advance(pointer operand.Mem, bytes int) { build.ADDQ(operand.U32(bytes), pointer.Base) }
-
-// repeat runs body, and takes step from count, until count is used up.
-// The body runs at least once.
-func repeat(label string, count reg.Register, step int, body func()) {
-	build.Label(label)
-	body()
-	build.SUBQ(operand.U32(step), count)
-	build.JG(operand.LabelRef(label))
-}

@@ -4,6 +4,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 // multiplier returns an emitter that multiplies 62-bit lanes, in place, by
@@ -27,17 +29,17 @@ func (s vectorSet) multiplier() func(wide, narrow reg.VecVirtual) {
 // eachVector walks two slices of words together.
 func (s vectorSet) eachVector(first, second string, body func(a, b operand.Mem)) {
 	a, b := base(first), base(second)
-	repeat("words", length(first), 8, func() {
+	emit.Repeat("words", length(first), 8, func() {
 		for offset := 0; offset < 64; offset += s.bytes {
 			body(a.Offset(offset), b.Offset(offset))
 		}
-		advance(a, 64)
-		advance(b, 64)
+		emit.Advance(64, a.Base)
+		emit.Advance(64, b.Base)
 	})
 }
 
 func (s vectorSet) dot() {
-	s.begin("dot", "func(wide, narrow []int64) int64")
+	emit.Begin("dot"+s.suffix, "func(wide, narrow []int64) int64")
 	sum, multiply := s.zeros(1)[0], s.multiplier()
 	s.eachVector("wide", "narrow", func(wide, narrow operand.Mem) {
 		v := s.load(wide)
@@ -45,26 +47,26 @@ func (s vectorSet) dot() {
 		build.VPADDQ(v, sum, sum)
 	})
 	build.Store(s.total(sum), build.ReturnIndex(0))
-	end()
+	emit.End()
 }
 
 func (s vectorSet) addScaled() {
-	s.begin("addScaled", "func(dst, wide []int64, narrow int64)")
-	narrow, multiply := s.broadcast(scalar("narrow")), s.multiplier()
+	emit.Begin("addScaled"+s.suffix, "func(dst, wide []int64, narrow int64)")
+	narrow, multiply := s.broadcast(emit.Param("narrow")), s.multiplier()
 	s.eachVector("dst", "wide", func(dst, wide operand.Mem) {
 		v := s.load(wide)
 		multiply(v, narrow)
 		build.VPADDQ(dst, v, v)
 		build.VMOVUPS(v, dst)
 	})
-	end()
+	emit.End()
 }
 
 func (s vectorSet) signs() {
-	s.begin("signs", "func(dst []uint64, values []int32) uint32")
+	emit.Begin("signs"+s.suffix, "func(dst []uint64, values []int32) uint32")
 	dst, values, least := base("dst"), base("values"), s.constant(1<<64-1)
 	lanes := s.bytes / 4
-	repeat("words", length("dst"), 1, func() {
+	emit.Repeat("words", length("dst"), 1, func() {
 		for i := range 64 / lanes {
 			v, negative := s.load(values.Offset(i*s.bytes)), build.GP32()
 			if s == avx512 {
@@ -81,13 +83,13 @@ func (s vectorSet) signs() {
 			build.VPABSD(v, v)
 			build.VPMINUD(v, least, least)
 		}
-		advance(dst, 8)
-		advance(values, 256)
+		emit.Advance(8, dst.Base)
+		emit.Advance(256, values.Base)
 	})
 	pair, other, result := s.reduce(build.VPMINUD, least), build.XMM(), build.GP32()
 	build.VPSRLQ(operand.U8(32), pair, other)
 	build.VPMINUD(other, pair, pair)
 	build.VMOVD(pair, result)
 	build.Store(result, build.ReturnIndex(0))
-	end()
+	emit.End()
 }
