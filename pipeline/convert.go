@@ -29,7 +29,8 @@ type page struct {
 	output string // the file that it goes to
 	cores  int
 	// earlier is the output that an earlier run wrote, if this is a revisit.
-	earlier *hopfield.Pattern
+	earlier     *hopfield.Pattern
+	earlierPath string
 }
 
 // convert does a conversion, and returns the number of files that went well.
@@ -43,7 +44,10 @@ func (j *job) convert(ctx context.Context, c conversion) int {
 			return err
 		}
 		defer doc.close()
-		earlier := j.earlierOutput(ctx, s, c.to, t, doc.pages())
+		earlier, err := j.earlierOutput(ctx, s, c.to, t, doc)
+		if err != nil {
+			return err
+		}
 		var rows []report.Row
 		if earlier != nil {
 			defer earlier.close()
@@ -72,6 +76,9 @@ func (j *job) convertPages(ctx context.Context, s slot, c conversion, doc, earli
 		return nil, err
 	}
 	defer out.close()
+	if c.in.single && len(out.names) > 1 {
+		j.warn("%s has %d pages, so they go to %s; a .tif file would hold them all", c.in.given, doc.pages(), series(c.to.path(string(t.pages()))))
+	}
 	uncounted := doc.pages() - 1
 	j.advance(0, uncounted)
 	defer func() { j.advance(uncounted, 0) }()
@@ -84,9 +91,11 @@ func (j *job) convertPages(ctx context.Context, s slot, c conversion, doc, earli
 			}
 			p := page{Pattern: input.Pattern, name: t.input, number: doc.number(index), output: out.name(index), cores: cores}
 			if earlier != nil {
-				if p.earlier, err = earlierPage(earlier, index, p.Pattern); err != nil {
+				kept, err := earlier.page(index)
+				if err != nil {
 					return err
 				}
+				p.earlier, p.earlierPath = kept.Pattern, c.to.path(p.output)
 			}
 			changed, pageRows, err := c.change(ctx, p)
 			if err == nil && earlier == nil {

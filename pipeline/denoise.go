@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,7 @@ import (
 type DenoiseOptions struct {
 	Options
 	Records
-	// Model is a file that [Train] wrote.
+	// Model is a file that [Train] wrote. The default is [Builtin].
 	Model string
 	// Effort is the local network's speed against its accuracy. If nil, it is
 	// the effort that the model was trained for.
@@ -77,9 +76,18 @@ func Denoise(ctx context.Context, in, out string, options DenoiseOptions) (*repo
 		change: func(ctx context.Context, p page) (restored *hopfield.Pattern, rows []report.Row, err error) {
 			rows = []report.Row{{Name: p.name, Page: p.number, Output: p.output}}
 			row := &rows[0]
-			if asIs {
-				restored = cmp.Or(p.earlier, p.Pattern)
-			} else if restored, err = restorer.restore(ctx, p.Pattern, p.earlier, p.cores, row); err != nil {
+			switch {
+			case asIs:
+				restored = p.Pattern
+			case p.earlier != nil && restorer.model.Kind() == model.KindLocal:
+				// Whole-image recall is quick, and is repeated so that no doubt goes unsaid.
+				restored = p.earlier
+			default:
+				if restored, err = restorer.restore(ctx, p.Pattern, p.cores, row); err != nil {
+					return nil, nil, err
+				}
+			}
+			if err := p.confirm(restored); err != nil {
 				return nil, nil, err
 			}
 			row.Measure(nil, p.Pattern, restored)
@@ -108,11 +116,14 @@ func (j *job) denoiser(ctx context.Context, o DenoiseOptions) (r restorer, err e
 		if err != nil {
 			return r, fileError{"the mask " + o.Mask, readError(err)}
 		}
+		if ink := mask.Pattern.InkCount(); ink == 0 || ink == mask.Pattern.Len() {
+			return r, fmt.Errorf("the mask %s is all one colour; make it black over the region to repair, and white elsewhere", o.Mask)
+		}
 		recall.Mask = mask.Pattern
 	} else if o.KeepKnown {
 		return r, errors.New("--keep-known keeps the pixels outside a mask; give one with --mask")
 	}
-	m, err := j.modelOrBuiltin(ctx, o.Model)
+	m, err := j.readModel(ctx, o.Model)
 	if err != nil {
 		return r, err
 	}

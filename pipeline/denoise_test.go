@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -131,4 +132,25 @@ func BenchmarkSmallFiles(b *testing.B) {
 		b.StartTimer()
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*count), "µs/file")
+}
+
+func TestAMaskOfOneColourIsRefused(t *testing.T) {
+	in, mask := pictures(t, 2).write(t), hopfield.NewPattern(40, 30)
+	for range 2 {
+		path := filepath.Join(files{"mask.png": encode(t, imageio.PNG, mask)}.write(t), "mask.png")
+		_, err := Denoise(t.Context(), in, t.TempDir(), DenoiseOptions{Model: wholeModel(t, in), Mask: path})
+		wantError(t, err, "all one colour")
+		mask.Invert()
+	}
+}
+
+func TestPagesThatSplitOneNamedFileAreAnnounced(t *testing.T) {
+	var said strings.Builder
+	options := DenoiseOptions{Options: Options{OnWarning: func(message string) { said.WriteString(message) }}}
+	r, err := Denoise(t.Context(), filepath.Join(files{"fax.tif": fax(t)}.write(t), "fax.tif"), filepath.Join(t.TempDir(), "one.png"), options)
+	must(t, err)
+	must(t, r.WriteSummary(&said))
+	if text := said.String(); !strings.Contains(text, "one-pNNN.png") || !strings.Contains(text, "3 pages in 1 file") {
+		t.Errorf("the warning and summary are %q", text)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 )
@@ -32,7 +33,7 @@ func (j *job) route(in *folder, out string) ([]task, destination, error) {
 		return nil, to, errNoStdout
 	case out == Stream:
 		to = destination{stream: j.Stdout}
-	case in.single && imageio.FormatOf(out) != 0 && !isDir(out):
+	case in.single && namesFile(out):
 		format := writableFormat(out)
 		if format == 0 {
 			return nil, to, fmt.Errorf("cannot write %s: hopdenoise writes 1-bit images, so end the name in .png, .tif or .pbm", out)
@@ -41,8 +42,16 @@ func (j *job) route(in *folder, out string) ([]task, destination, error) {
 			return nil, to, fmt.Errorf("%s is not a name for a %v file; change its extension, or leave out --format", out, j.Format)
 		}
 		to.dir, tasks[0].output = filepath.Dir(out), filepath.Base(out)
+	case namesFile(out):
+		return nil, to, fmt.Errorf("%s is a folder, and each of its images gets a file of its own; name an output folder in place of %s", in.given, out)
 	}
 	return j.share(tasks), to, nil
+}
+
+// namesFile reports whether whoever gave path as an output expects one file of
+// pictures there, and would be surprised by a folder of that name.
+func namesFile(path string) bool {
+	return (imageio.FormatOf(path) != 0 || strings.EqualFold(filepath.Ext(path), ".pdf")) && !isDir(path)
 }
 
 var (

@@ -16,7 +16,7 @@ import (
 // network, and writes no pictures.
 type InspectOptions struct {
 	Options
-	// Model is a file that [Train] wrote.
+	// Model is a file that [Train] wrote, or [Builtin].
 	Model string
 	// Pictures is the folder to draw into.
 	Pictures string
@@ -84,7 +84,7 @@ func Inspect(ctx context.Context, options InspectOptions) (Inspected, error) {
 
 // inspection reads the model and image that options name.
 func (j *job) inspection(ctx context.Context, o InspectOptions) (inspect.Inspection, error) {
-	m, err := j.modelOrBuiltin(ctx, o.Model)
+	m, err := j.readModel(ctx, o.Model)
 	if err != nil {
 		return nil, err
 	}

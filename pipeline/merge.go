@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
@@ -34,6 +37,9 @@ func Merge(out string, reports []string, options Options) (*report.Report, error
 	if err != nil {
 		return nil, err
 	}
+	if isMissingShard(out, merged) {
+		return nil, fmt.Errorf("%s is the report of a shard, but the first path is where the result goes; put a name such as report.html before it", out)
+	}
 	paths := []string{out}
 	switch {
 	case out == Stream:
@@ -48,4 +54,14 @@ func Merge(out string, reports []string, options Options) (*report.Report, error
 		return j.unstarted(err)
 	}
 	return merged, files.write(merged, j.replaces())
+}
+
+// isMissingShard reports whether the file at path is a shard that merged lacks,
+// as the first match of parts/*.json is when the output is left out.
+func isMissingShard(path string, merged *report.Report) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	r, err := report.ReadFile(path)
+	return err == nil && len(r.Shards.Held) == 1 && slices.Contains(merged.Shards.Missing(), r.Shards.Held[0])
 }

@@ -69,7 +69,8 @@ func (c corruption) conversion(in *folder, tasks []task, to destination) convers
 	return conversion{
 		stage: "adding noise", in: in, tasks: tasks, to: to,
 		change: func(_ context.Context, p page) (*hopfield.Pattern, []report.Row, error) {
-			return c.apply(p, 1), nil, nil
+			noisy := c.apply(p, 1)
+			return noisy, nil, p.confirm(noisy)
 		},
 	}
 }

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -17,8 +16,16 @@ import (
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
-// readModel reads the model file at path, and notes it in the report.
+// Builtin stands for the built-in network wherever a model file is named.
+const Builtin = "builtin"
+
+// readModel reads the model file at path, and notes it in the report. An empty
+// path is [Builtin].
 func (j *job) readModel(ctx context.Context, path string) (model.Model, error) {
+	j.report.Settings.Model = path
+	if path == "" || path == Builtin {
+		return model.Builtin(), nil
+	}
 	in := j.Stdin
 	if path != Stream || in == nil {
 		file, err := os.Open(path)
@@ -33,15 +40,8 @@ func (j *job) readModel(ctx context.Context, path string) (model.Model, error) {
 	if err != nil {
 		return nil, fileError{path, err}
 	}
-	j.report.Settings.Model, j.report.Settings.ModelSHA256 = path, hex.EncodeToString(sum.Sum(nil))
+	j.report.Settings.ModelSHA256 = hex.EncodeToString(sum.Sum(nil))
 	return m, nil
-}
-
-func (j *job) modelOrBuiltin(ctx context.Context, path string) (model.Model, error) {
-	if path == "" {
-		return model.Builtin(), nil
-	}
-	return j.readModel(ctx, path)
 }
 
 // A restorer is a model, and how to run it.
@@ -89,17 +89,10 @@ func checkRecall(kind model.Kind, effort *local.Effort, o model.Options) error {
 }
 
 // restore recalls from noisy, and fills in how that went in row, which names
-// the page and trial. If an earlier run's result is given, that is returned.
-func (r restorer) restore(ctx context.Context, noisy, earlier *hopfield.Pattern, cores int, row *report.Row) (*hopfield.Pattern, error) {
-	// Whole-image recall is quick, and is repeated so that no doubt goes unsaid.
-	if earlier != nil && r.model.Kind() == model.KindLocal {
-		return earlier, nil
-	}
-	options := r.options
-	options.Workers = cores
-	options.Seed = seedFor(options.Seed, "recall", row.Name, row.Page, max(row.Trial, 1))
+// the page and trial.
+func (r restorer) restore(ctx context.Context, noisy *hopfield.Pattern, cores int, row *report.Row) (*hopfield.Pattern, error) {
 	start := time.Now()
-	result, err := r.model.Restore(ctx, noisy, options)
+	result, err := r.model.Restore(ctx, noisy, r.optionsFor(row, cores))
 	if err != nil {
 		return nil, err
 	}
@@ -110,5 +103,21 @@ func (r restorer) restore(ctx context.Context, noisy, earlier *hopfield.Pattern,
 	if cleaning := result.Cleaning; cleaning != nil {
 		row.MeasuredNoise, row.Spared = new(report.Noise(cleaning.Noise)), cleaning.Spared
 	}
-	return cmp.Or(earlier, result.Pattern), nil
+	return result.Pattern, nil
+}
+
+// addEnergy repeats a row's recall, off the clock, to record its energy.
+func (r restorer) addEnergy(ctx context.Context, noisy *hopfield.Pattern, cores int, row *report.Row) error {
+	options := r.optionsFor(row, cores)
+	options.RecordEnergy = true
+	result, err := r.model.Restore(ctx, noisy, options)
+	row.Energy = result.Energy
+	return err
+}
+
+func (r restorer) optionsFor(row *report.Row, cores int) model.Options {
+	options := r.options
+	options.Workers = cores
+	options.Seed = seedFor(options.Seed, "recall", row.Name, row.Page, max(row.Trial, 1))
+	return options
 }

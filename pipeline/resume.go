@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -10,37 +9,44 @@ import (
 )
 
 // earlierOutput opens what an earlier run made of t, if this job resumes and
-// every one of its pages decodes. Otherwise it returns nil.
-func (j *job) earlierOutput(ctx context.Context, s slot, to destination, t task, pages int) *document {
+// every one of its pages decodes. Otherwise it returns nil. A whole file with
+// other pages than input has is an error: it is neither done nor ours to replace.
+func (j *job) earlierOutput(ctx context.Context, s slot, to destination, t task, input *document) (*document, error) {
 	if !j.Resume || to.stream != nil {
-		return nil
+		return nil, nil
 	}
-	doc, err := openDocument(&folder{dir: to.dir}, t.outputs(pages), imageio.Options{})
-	if err != nil {
-		return nil
+	names := t.outputs(input.pages())
+	doc, damage := openDocument(&folder{dir: to.dir}, names, imageio.Options{})
+	if damage != nil {
+		return nil, nil //nolint:nilerr // it is redone
 	}
-	err = errors.New("pages are missing")
-	if doc.pages() == pages {
-		err = doc.eachPage(func(index int) error {
-			return s.reserve(ctx, doc.memory(index), func(int) error {
-				_, err := doc.page(index)
-				return err
-			})
+	alike := doc.pages() == input.pages()
+	damage = doc.eachPage(func(index int) error {
+		return s.reserve(ctx, doc.memory(index), func(int) error {
+			p, err := doc.page(index)
+			alike = alike && err == nil && p.Pattern.Size() == input.reader.Header(index).Size
+			return err
 		})
+	})
+	if damage == nil && alike {
+		return doc, nil
 	}
-	if err != nil {
-		doc.close()
-		return nil
+	doc.close()
+	if damage == nil {
+		return nil, notResumable(to.path(names[0]))
 	}
-	return doc
+	return nil, nil
 }
 
-// earlierPage returns the page of an earlier output that was made from input.
-func earlierPage(earlier *document, index int, input *hopfield.Pattern) (*hopfield.Pattern, error) {
-	p, err := earlier.page(index)
-	if err == nil && p.Pattern.Size() != input.Size() {
-		err = fmt.Errorf("its output %s has another size, so other settings made it; remove that file, or pass --overwrite in place of --resume",
-			earlier.folder.path(earlier.names[earlier.opened]))
+// confirm checks that an earlier run's output of p, if there is one, is what
+// this job has made of it. Otherwise the report would describe another image.
+func (p page) confirm(made *hopfield.Pattern) error {
+	if p.earlier != nil && !p.earlier.Equal(made) {
+		return notResumable(p.earlierPath)
 	}
-	return p.Pattern, err
+	return nil
+}
+
+func notResumable(path string) error {
+	return fmt.Errorf("%s was made from another input or with other settings; name another output, or pass --overwrite in place of --resume", path)
 }

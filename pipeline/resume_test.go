@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -25,7 +26,7 @@ func TestResumeKeepsWhatIsWholeAndRedoesTheRest(t *testing.T) {
 	want["0.png"] = png(t, 99) // shows that a finished image is left alone
 	out := files{
 		"0.png": want["0.png"], "1.png": want["1.png"][:120], "2.png": "",
-		"fax.tif": encode(t, imageio.TIFF, picture(1)),
+		"fax.tif": want["fax.tif"][:len(want["fax.tif"])*2/3],
 	}.write(t)
 	abandon(t, filepath.Join(out, "0.png"))
 	abandon(t, filepath.Join(out, "3.png"))
@@ -73,5 +74,44 @@ func TestAnInterruptedJobResumesToAFullReport(t *testing.T) {
 	equal(t, "rows", len(r.Rows), 12)
 	for _, row := range r.Rows {
 		equal(t, "recalled", row.Recalled, row.Name)
+	}
+}
+
+func TestResumeRedoesAFaxCutShortAnywhere(t *testing.T) {
+	want := files{"fax.tif": fax(t)}
+	in := want.write(t)
+	for length := 0; length < len(want["fax.tif"])-20; length += 17 {
+		out := files{"fax.tif": want["fax.tif"][:length]}.write(t)
+		tally, err := copyImages(t, in, out, Options{Resume: true})
+		must(t, err)
+		equal(t, fmt.Sprint("tally after a cut at ", length), tally, Tally{Done: 1})
+	}
+}
+
+func TestResumeNeitherKeepsNorReplacesAnotherImage(t *testing.T) {
+	in := files{"fewer.tif": fax(t), "more.tif": encode(t, imageio.TIFF, picture(1)), "size.png": png(t, 1)}.write(t)
+	others := files{"fewer.tif": encode(t, imageio.TIFF, picture(1)), "more.tif": fax(t), "size.png": encode(t, imageio.PNG, paragraph(t))}
+	out := others.write(t)
+	tally, err := copyImages(t, in, out, Options{Resume: true})
+	must(t, err)
+	equal(t, "failed", baseNames(tally.Failed), others.names())
+	equal(t, "outputs", readFiles(t, out), others)
+}
+
+func TestAResumedRunScoresNothingThatOtherSettingsMade(t *testing.T) {
+	refs, out := files{"a.png": encode(t, imageio.PNG, paragraph(t))}.write(t), t.TempDir()
+	for _, test := range []struct {
+		options RunOptions
+		rows    int
+	}{
+		{RunOptions{}, 1},
+		{RunOptions{Noise: []float64{0.3}}, 0}, // another noisy copy
+		{RunOptions{Model: Builtin}, 0},        // another result
+		{RunOptions{}, 1},
+	} {
+		test.options.Resume = true
+		r, err := Run(t.Context(), refs, out, test.options)
+		must(t, err)
+		equal(t, "rows and failures", []int{len(r.Rows), len(r.Failed)}, []int{test.rows, 1 - test.rows})
 	}
 }

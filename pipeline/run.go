@@ -50,7 +50,6 @@ func Run(ctx context.Context, refs, out string, options RunOptions) (*report.Rep
 	for _, c := range e.corruptions {
 		j.convert(ctx, c)
 	}
-	j.report.Resumed = 0 // kept images have rows like any other
 	for i := 0; i < len(e.legs) && err == nil && ctx.Err() == nil; i++ {
 		err = e.measure(ctx, e.legs[i])
 	}
@@ -134,7 +133,9 @@ func (e *experiment) plan() *plan {
 			to.dir = e.dir("noisy", formatRate(rate))
 		}
 		plan.images(e.images, tasks, to)
-		e.corruptions = append(e.corruptions, corruption{o.NoiseKind, rate, e.Seed}.conversion(e.images, tasks, to))
+		c := corruption{o.NoiseKind, rate, e.Seed}.conversion(e.images, tasks, to)
+		c.revisit = true // to confirm that a kept copy has the noise that is measured
+		e.corruptions = append(e.corruptions, c)
 	}
 	for _, p := range o.points() {
 		l := leg{point: p, folder: o.folderOf(p), tasks: tasks}
@@ -180,7 +181,8 @@ func (e *experiment) prepare(ctx context.Context, i int) (err error) {
 	if whole, ok := m.(model.Whole); ok {
 		l.condition.Rule, l.condition.Stored = l.rule.String(), whole.Memory.Len()
 	}
-	l.restorer, err = e.newRestorer(m, o.Effort, model.Options{Update: l.update, MaxSteps: o.MaxSteps, RecordEnergy: true})
+	recall := model.Options{Update: l.update, MaxSteps: o.MaxSteps, RecordEnergy: m.Kind() == model.KindWhole}
+	l.restorer, err = e.newRestorer(m, o.Effort, recall)
 	return err
 }
 
@@ -209,11 +211,16 @@ func (e *experiment) try(ctx context.Context, l leg, p page) (first *hopfield.Pa
 			row.Trial = i + 1
 		}
 		noisy := damage.apply(p, i+1)
-		restored, err := l.restorer.restore(ctx, noisy, p.earlier, p.cores, row)
+		restored, err := l.restorer.restore(ctx, noisy, p.cores, row)
+		if err == nil && i == 0 {
+			err = p.confirm(restored)
+		}
+		if err == nil && i == 0 && e.samplesEnergy(p) {
+			err = l.restorer.addEnergy(ctx, noisy, p.cores, row)
+		}
 		if err != nil {
 			return nil, nil, err
 		}
-		p.earlier = nil // only the first trial was kept
 		row.Measure(truth, noisy, restored)
 		if i == 0 {
 			first, row.Output = restored, path.Join("restored", l.folder, p.output)
@@ -222,4 +229,13 @@ func (e *experiment) try(ctx context.Context, l leg, p page) (first *hopfield.Pa
 		}
 	}
 	return first, rows, nil
+}
+
+// samplesEnergy picks the pages whose energy under the local network is recorded,
+// which costs several times their recall: the first page of the first few files.
+// The choice is the same however the job is split into shards.
+func (e *experiment) samplesEnergy(p page) bool {
+	const sampled = 4
+	names := e.images.images
+	return *e.options.Network == model.KindLocal && p.number <= 1 && slices.Contains(names[:min(sampled, len(names))], p.name)
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -85,4 +86,25 @@ func TestRunRefusesBeforeItWrites(t *testing.T) {
 		wantError(t, err, want)
 		equal(t, want, readFiles(t, out), files{})
 	}
+}
+
+func TestRunSamplesTheEnergyOfTheLocalNetwork(t *testing.T) {
+	page, refs := encode(t, imageio.PNG, paragraph(t)), files{}
+	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+		refs[name+".png"] = page
+	}
+	in, out := refs.write(t), t.TempDir()
+	var sampled []string
+	for index := range 2 {
+		r, err := Run(t.Context(), in, out, RunOptions{Options: Options{Shard: Shard{index, 2}}, Model: Builtin, Trials: 2})
+		must(t, err)
+		for _, row := range r.Rows {
+			if len(row.Energy) > 0 {
+				sampled = append(sampled, row.Name)
+				equal(t, "energies", len(row.Energy), row.Steps+1)
+			}
+		}
+	}
+	slices.Sort(sampled)
+	equal(t, "rows with energy", sampled, refs.names()[:4])
 }

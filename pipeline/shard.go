@@ -17,17 +17,6 @@ type Shard struct {
 	Index, Count int // Index counts from 0
 }
 
-// String returns the form "K/N", or nothing for the zero Shard.
-func (s Shard) String() string {
-	if s.Count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.Index, s.Count)
-}
-
-// MarshalText returns the form that String does.
-func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
 // UnmarshalText reads the form "K/N".
 func (s *Shard) UnmarshalText(text []byte) error {
 	k, n, _ := strings.Cut(string(text), "/")

@@ -14,7 +14,7 @@ import (
 func TestShardText(t *testing.T) {
 	var s Shard
 	must(t, s.UnmarshalText([]byte("2/16")))
-	equal(t, "2/16", s.String(), "2/16")
+	equal(t, "2/16", s, Shard{2, 16})
 	for _, text := range []string{"", "1", "2/2", "-1/2", "0/0", "a/b", "0/2/3", "0/99999999"} {
 		if s.UnmarshalText([]byte(text)) == nil {
 			t.Errorf("%q was accepted", text)

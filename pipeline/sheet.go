@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
@@ -39,7 +42,7 @@ func Sheet(ctx context.Context, out string, dirs []string, options SheetOptions)
 	if err != nil {
 		return Sheeted{}, err
 	}
-	labels, oneFile := options.Labels, imageio.FormatOf(out) != 0 && !isDir(out)
+	labels, oneFile := options.Labels, namesFile(out)
 	switch {
 	case len(dirs) == 0:
 		return Sheeted{}, errors.New("there is nothing to draw; name at least one folder of images")
@@ -53,6 +56,10 @@ func Sheet(ctx context.Context, out string, dirs []string, options SheetOptions)
 	folders, err := j.readFolders(dirs, out)
 	if err != nil {
 		return Sheeted{}, err
+	}
+	if holdsVersionOf(out, folders[0]) {
+		return Sheeted{}, fmt.Errorf("%s holds images to compare, but the first path is where the sheets go; try `hopdenoise sheet compare.png %[1]s %s`",
+			out, strings.Join(dirs, " "))
 	}
 
 	plan, files := j.newPlan(), sheetsIn(out, j.Shard)
@@ -75,6 +82,16 @@ func Sheet(ctx context.Context, out string, dirs []string, options SheetOptions)
 	})
 	err = album.write(ctx)
 	return Sheeted{j.tally(good), album.written}, cmp.Or(ctx.Err(), err)
+}
+
+// holdsVersionOf reports whether dir has an image named like the first of f, which
+// shows that it was meant as a column, and that the output was left out.
+func holdsVersionOf(dir string, f *folder) bool {
+	first := filepath.Join(dir, f.images[0])
+	entries, _ := os.ReadDir(filepath.Dir(first))
+	return !f.single && slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return imageio.FormatOf(e.Name()) != 0 && stem(e.Name()) == stem(filepath.Base(first))
+	})
 }
 
 // columnLabels returns the folders' own names, or their paths if two are alike.

@@ -25,7 +25,7 @@ type RunOptions struct {
 	Options
 	// Images are clean images to corrupt in place of the references.
 	Images string
-	// Model is a file that [Train] wrote, to use in place of training.
+	// Model is a file that [Train] wrote, or [Builtin], to use in place of training.
 	Model string
 	// Network, if nil, is the whole-image one, or the local one if Images is set
 	// and Rules and Stored are not.

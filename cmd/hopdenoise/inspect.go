@@ -31,9 +31,7 @@ The pictures are its filters and a film strip.`,
   hopdenoise inspect builtin pictures --image page.png --noise 15%`,
 		Args: paths(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[0] != "builtin" {
-				o.Model = args[0]
-			}
+			o.Model = args[0]
 			if len(args) > 1 {
 				o.Pictures = args[1]
 			}

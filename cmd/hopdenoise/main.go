@@ -53,6 +53,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	cmd, err := root.ExecuteContextC(ctx)
 	resumes := cmd.Flags().Lookup("resume") != nil
 	switch _, exists := errors.AsType[*pipeline.ExistError](err); {
+	case errors.Is(err, context.Canceled) && resumes && cmd.Flags().Changed("overwrite"):
+		c.say("interrupted; run the same command again, since --resume would keep any old files that were not yet replaced")
+		return exitInterrupted
 	case errors.Is(err, context.Canceled) && resumes:
 		c.say("interrupted; the files written so far are whole, and --resume does the rest")
 		return exitInterrupted
@@ -91,7 +94,7 @@ Exit codes: 0 all done; 1 some inputs failed and the rest are done;
   hopdenoise sheet compare.png scans clean
 
   # Find how much noise a set of icons survives under each learning rule
-  hopdenoise run icons results --noise 10%,20%,30%,40% --rule dense,hebb,pinv`,
+  hopdenoise run icons results --noise 10%,30%,45%,48% --rule dense,hebb,pinv`,
 		Version:       release(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

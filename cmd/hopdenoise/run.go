@@ -35,6 +35,9 @@ is tried, each in a folder of its own, and the HTML report charts them.`,
   # How many can each rule hold?
   hopdenoise run icons results --stored 2,5,10,20,50 --rule hebb,pinv
 
+  # How well does the built-in network clean pages like these?
+  hopdenoise run good-pages results --model builtin --noise 2%,5%,10%
+
   # Learn from some pages, and measure on others
   hopdenoise run good-pages results --images other-pages --noise 5%`,
 		Args: paths(2, 2),
@@ -56,7 +59,7 @@ is tried, each in a folder of its own, and the HTML report charts them.`,
 	addFlag(cmd, "stored", "COUNTS", "", "store only so many of REFS, drawn by --seed (default: all)", list(&o.Stored, parseCount))
 	addFlag(cmd, "update", "NAMES", "sync", "update neurons all at once (sync) or in turn (async)", list(&o.Updates, byName[hopfield.Update]), "sync", "async")
 	maxStepsFlag(cmd, &o.MaxSteps)
-	f.StringVar(&o.Model, "model", "", "use this `FILE` from hopdenoise train in place of training")
+	f.StringVar(&o.Model, "model", "", "train nothing, and use this `FILE` from hopdenoise train,\nor the word builtin for the built-in network")
 	effortFlag(cmd, "", "fast, default or best: the local network's speed\nagainst errors left", optional(&o.Effort, byName[local.Effort]))
 	batchesFlag(cmd, &o.Batches)
 	readFlags(cmd, &o.Options)

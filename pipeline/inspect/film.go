@@ -118,7 +118,7 @@ func (f film) view(room int, restored *hopfield.Pattern) image.Rectangle {
 
 func ending(result model.Result) string {
 	if result.Recall == nil {
-		return ""
+		return "The energy at step 0 is that of the network's first guess at the clean image. "
 	}
 	switch result.Recall.Ending {
 	case hopfield.Stored:

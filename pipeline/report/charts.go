@@ -215,7 +215,7 @@ func energyCharts(rows []*Row) []chart {
 	var rules []string
 	groups := map[string][][]*Row{}
 	for _, group := range byCondition(rows) {
-		if rule := group[0].Rule; slices.ContainsFunc(group, func(r *Row) bool { return len(r.Energy) > 0 }) {
+		if rule := group[0].Rule; len(withEnergy(group)) > 0 {
 			rules, groups[rule] = append(rules, rule), append(groups[rule], group)
 		}
 	}
@@ -231,6 +231,9 @@ func energyCharts(rows []*Row) []chart {
 			group := groups[rule][i*(len(groups[rule])-1)/max(count-1, 1)]
 			lines, c.series = append(lines, Total{Condition: group[0].Condition}), append(c.series, series{points: meanEnergy(group)})
 		}
+		if group := groups[rule][0]; len(withEnergy(group)) < len(group) {
+			c.Caption = "mean over a sample of " + figure.Counted(len(withEnergy(group)), "image")
+		}
 		if count < len(groups[rule]) {
 			c.Caption += "; " + figure.Count(count) + " of " + figure.Count(len(groups[rule])) + " conditions"
 		}
@@ -242,9 +245,13 @@ func energyCharts(rows []*Row) []chart {
 	return all
 }
 
+func withEnergy(rows []*Row) []*Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return len(r.Energy) == 0 })
+}
+
 // meanEnergy holds a recall that has ended at its last energy.
 func meanEnergy(rows []*Row) []point {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return len(r.Energy) == 0 })
+	rows = withEnergy(rows)
 	longest := slices.MaxFunc(rows, func(a, b *Row) int { return cmp.Compare(len(a.Energy), len(b.Energy)) })
 	points := make([]point, len(longest.Energy))
 	for step := range points {

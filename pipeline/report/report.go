@@ -134,7 +134,7 @@ type Row struct {
 	// Recalled names the reference that recall ended on, or on the inverse of.
 	Recalled string `json:"recalled,omitempty"`
 	Steps    int    `json:"steps,omitempty"`
-	// Energy is the network's energy at the start and after each step.
+	// Energy is the network's energy at the start and after each step, if recorded.
 	Energy []float64 `json:"energy,omitempty"`
 	// Seconds is the time that recall took.
 	Seconds float64 `json:"seconds,omitempty"`

@@ -85,11 +85,11 @@ Failed, and not in the figures: 1 file.
 errors removed       95.0%       75.0%       –
 exact recoveries    1 of 2      0 of 2  0 of 2
 pixel accuracy       99.0%       95.0%   80.0%
+F-measure            97.6%       88.9%   66.7%
 error rate            1.0%        5.0%   20.0%
 wrong pixels             2          10      40
 ink precision        95.2%       80.0%   50.0%
 ink recall            100%        100%    100%
-F-measure            97.6%       88.9%   66.7%
 PSNR, dB             20.00       13.01    6.99
 DRD                   0.50        2.50   10.00
 small marks lost    0 of 2      0 of 2  0 of 2

@@ -60,11 +60,11 @@ func (r *Report) summarize(totals []Total) summary {
 		name   string
 		number int
 	}
-	pages, doubts := map[page]bool{}, map[page]bool{}
+	files, pages, doubts := map[string]bool{}, map[page]bool{}, map[page]bool{}
 	var noises []float64
 	for _, row := range r.sortedRows() {
 		p := page{row.Name, row.Page}
-		pages[p] = true
+		files[row.Name], pages[p] = true, true
 		// A sweep goes past what the network can do on purpose, and its table says where.
 		if row.doubtful() && !doubts[p] && len(totals) == 1 {
 			doubts[p] = true
@@ -77,6 +77,12 @@ func (r *Report) summarize(totals []Total) summary {
 	s.Doubtful = listed(s.Doubtful)
 
 	heading := []string{figure.Counted(len(pages), "image")}
+	if len(files) < len(pages) {
+		heading[0] = figure.Counted(len(pages), "page") + " in " + figure.Counted(len(files), "file")
+	}
+	if r.Command == "run" && r.Settings.Network == "local" {
+		heading = append(heading, "local network")
+	}
 	if len(totals) > 0 {
 		heading = append(heading, sharedParts(totals)...)
 		if trials := totals[0].Trials; trials > 1 {
@@ -158,7 +164,7 @@ func (t Total) remarks(noises []float64) []string {
 		remarks = append(remarks, "Recall ended: "+t.endings()+".")
 	}
 	if t.Steps > 0 {
-		remarks = append(remarks, fmt.Sprintf("Recall took %s steps and %s ms an image.", t.meanSteps(), t.meanMilliseconds()))
+		remarks = append(remarks, fmt.Sprintf("On average, recall took %s ms and %s steps an image.", t.meanMilliseconds(), t.meanSteps()))
 	}
 	return remarks
 }
@@ -184,6 +190,9 @@ func (t Total) meanMilliseconds() string {
 	mean := 1000 * t.Seconds / float64(max(t.Recalls, 1))
 	if mean >= 10 {
 		return figure.Count(int64(mean + 0.5))
+	}
+	if mean >= 1 {
+		return decimal(mean, 1)
 	}
 	return decimal(mean, 3)
 }

@@ -54,8 +54,9 @@ func (m measure) of(o *Outcome) string {
 	return m.spell(o)
 }
 
-// The first two measures are the headline, and a sweep's table has one more.
-const headlineMeasures, sweepMeasures = 2, 3
+// The first two measures are the headline, and a sweep's table has two more. Under
+// heavy noise a blank page removes most errors, and only the F-measure shows it.
+const headlineMeasures, sweepMeasures = 2, 4
 
 func measures() []measure {
 	share := func(get func(score.Score) float64) func(*Outcome) string {
@@ -75,11 +76,11 @@ func measures() []measure {
 			return figure.Count(o.Exact) + " of " + figure.Count(o.Rows)
 		}},
 		{"pixel accuracy", func(o *Outcome) string { return o.Accuracy.String() }},
+		{"F-measure", share(score.Score.FMeasure)},
 		{"error rate", share(score.Score.ErrorRate)},
 		{"wrong pixels", func(o *Outcome) string { return figure.Count(o.Score.Errors()) }},
 		{"ink precision", share(score.Score.Precision)},
 		{"ink recall", share(score.Score.Recall)},
-		{"F-measure", share(score.Score.FMeasure)},
 		{"PSNR, dB", func(o *Outcome) string { return decimal(o.Score.PSNR(), 2) }},
 		{"DRD", func(o *Outcome) string { return decimal(o.Score.DRD(), 2) }},
 		{"small marks lost", func(o *Outcome) string {
@@ -118,11 +119,12 @@ func sweepSummary(totals []Total) table {
 		}
 		return []string{value}
 	}
-	header := slices.Concat(cells("errors removed", ""), cells("exact", ""), cells("accuracy", ""), []string{"median: removed", "exact"})
+	header := slices.Concat(cells("errors removed", ""), cells("exact", ""), cells("accuracy", ""), []string{"F-measure", "median: removed", "exact"})
 	return sweepTable(totals, header, func(t Total) (line []string) {
-		for _, m := range all[:sweepMeasures] {
+		for _, m := range all[:sweepMeasures-1] {
 			line = append(line, cells(cutInterval(m.of(t.After)))...)
 		}
+		line = append(line, all[sweepMeasures-1].of(t.After)) // has no interval
 		for _, m := range all[:headlineMeasures] {
 			value, _ := cutInterval(m.of(t.Median))
 			line = append(line, value)
