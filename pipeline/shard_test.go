@@ -67,6 +67,6 @@ func untimedCSV(t *testing.T, r *report.Report) string {
 		r.Rows[i].Seconds = 0
 	}
 	var text strings.Builder
-	must(t, r.WriteCSV(&text))
+	must(t, r.Write(&text, report.CSV, nil))
 	return text.String()
 }

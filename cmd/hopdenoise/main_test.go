@@ -89,3 +89,13 @@ func TestHelpExamplesParse(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptedOverwriteIsNotToBeResumed(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var said strings.Builder
+	code := run(ctx, []string{"denoise", "../../testdata/samples/icons", t.TempDir(), "--overwrite"}, nil, &said, &said)
+	if code != exitInterrupted || !strings.Contains(said.String(), "run the same command again") {
+		t.Errorf("exit code %d, after %q", code, said.String())
+	}
+}

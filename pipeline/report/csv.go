@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// WriteCSV writes a header and a line for each row, and then one for each
+// writeCSV writes a header and a line for each row, and then one for each
 // failed or unpaired file. The columns are the same for every command.
-func (r *Report) WriteCSV(w io.Writer) error {
+func (r *Report) writeCSV(w io.Writer) error {
 	all, out := columns(), csv.NewWriter(w)
 	line := make([]string, len(all))
 	for i, c := range all {

@@ -37,9 +37,9 @@ func FormatOf(path string) (Format, error) {
 func (r *Report) Write(w io.Writer, format Format, gallery *Gallery) error {
 	switch format {
 	case CSV:
-		return r.WriteCSV(w)
+		return r.writeCSV(w)
 	case HTML:
-		return r.WriteHTML(w, gallery)
+		return r.writeHTML(w, gallery)
 	}
 	return r.WriteJSON(w)
 }

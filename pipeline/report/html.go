@@ -51,9 +51,9 @@ type pageData struct {
 	Pictures []*picture
 }
 
-// WriteHTML writes a page that needs no other file and no network. Its slider
+// writeHTML writes a page that needs no other file and no network. Its slider
 // shows the pictures in gallery, and is left out if that is nil or empty.
-func (r *Report) WriteHTML(w io.Writer, gallery *Gallery) error {
+func (r *Report) writeHTML(w io.Writer, gallery *Gallery) error {
 	rows, totals := r.sortedRows(), r.Totals()
 	p := page{
 		summary:  r.summarize(totals),

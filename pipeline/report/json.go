@@ -59,7 +59,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	return out.Flush()
 }
 
-// ReadFile is [Read] on a file, whose name goes into errors and Source.
+// ReadFile reads a JSON report of this or any earlier version. It refuses a newer
+// or damaged one. Totals and rates are worked out again from the rows' counts.
 func ReadFile(path string) (*Report, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -71,16 +72,6 @@ func ReadFile(path string) (*Report, error) {
 		return nil, fmt.Errorf("report: %s: %w", path, err)
 	}
 	r.Source = path
-	return r, nil
-}
-
-// Read reads a JSON report of this or any earlier version. It refuses a newer
-// or damaged one. Totals and rates are worked out again from the rows' counts.
-func Read(source io.Reader) (*Report, error) {
-	r, err := decode(source)
-	if err != nil {
-		return nil, fmt.Errorf("report: %w", err)
-	}
 	return r, nil
 }
 

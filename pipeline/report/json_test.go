@@ -72,7 +72,7 @@ func checkKept(t *testing.T, path string, want, got any) {
 
 func TestReadTakesWhatEditorsSave(t *testing.T) {
 	text := version1Text(t)
-	want, err := Read(strings.NewReader(text))
+	want, err := decode(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +81,7 @@ func TestReadTakesWhatEditorsSave(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
 		"a later field":   strings.Replace(text, `"command"`, `"added_later": [1], "command"`, 1),
 	} {
-		got, err := Read(strings.NewReader(variant))
+		got, err := decode(strings.NewReader(variant))
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -116,7 +116,7 @@ func TestReadRefusesByName(t *testing.T) {
 
 func TestNamesThatAreNotUTF8StayDistinct(t *testing.T) {
 	r := &Report{Command: "score", Rows: []Row{scored("\xe8.png", 1, 1, 1), scored("\xe9.png", 1, 1, 1)}}
-	got, err := Read(strings.NewReader(written(t, r, JSON, nil)))
+	got, err := decode(strings.NewReader(written(t, r, JSON, nil)))
 	if err != nil || got.Rows[0].Name != `\xE8.png` || got.Rows[1].Name != `\xE9.png` {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -127,7 +127,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(version1Text(f))
 	f.Add(`{"format":"hopdenoise report","version":1,"command":"run","rows":[{"name":"a","width":1,"height":1,"energy":[1]},{"name":"a","width":1,"height":1,"noise":0.5}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if r, err := Read(strings.NewReader(text)); err == nil {
+		if r, err := decode(strings.NewReader(text)); err == nil {
 			summaryOf(t, r)
 			for _, format := range []Format{JSON, CSV, HTML} {
 				written(t, r, format, nil)

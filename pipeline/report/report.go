@@ -2,7 +2,7 @@
 // as a terminal summary, JSON, CSV or an HTML page that works offline.
 //
 // A [Report] is plain data. Fill one in, in any order of rows, and call its
-// Write methods, none of which changes it. JSON is the form that lasts: [Read]
+// Write methods, none of which changes it. JSON is the form that lasts: [ReadFile]
 // opens the reports of every earlier release, and [Merge] joins those of shards.
 package report
 

@@ -171,7 +171,7 @@ func TestEmptyReport(t *testing.T) {
 	if !strings.Contains(written(t, r, HTML, nil), "0 images") {
 		t.Error("the page has no heading")
 	}
-	if _, err := Read(strings.NewReader(written(t, r, JSON, nil))); err != nil {
+	if _, err := decode(strings.NewReader(written(t, r, JSON, nil))); err != nil {
 		t.Error(err)
 	}
 }
