@@ -11,11 +11,11 @@ type Effort int
 
 // The efforts.
 const (
-	// Default cleans a page in tens of milliseconds.
+	// Default suits most pages.
 	Default Effort = iota
-	// Fast is one step of a small network, at the speed of a median filter.
+	// Fast is one step of a small network. Pages with specks get Default.
 	Fast
-	// Best is a wide network that leaves the fewest errors.
+	// Best is a wide network that, once trained, leaves the fewest errors.
 	Best
 )
 

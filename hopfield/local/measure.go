@@ -1,7 +1,9 @@
 package local
 
 import (
-	"math"
+	"cmp"
+	"image"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 )
@@ -12,8 +14,17 @@ const (
 	leastSpecks = 0.0003
 	// Worn type is pitted, so noise in the strokes alone needs more evidence.
 	leastAlone = 0.004
-	leastHits  = 6
-	mostFlips  = 0.42
+	// Nor is an icon with a dozen dots noisy.
+	leastHits        = 16
+	leastSpeckPixels = 400
+)
+
+const (
+	mostFlips = 0.42
+	// Up to this rate, flips must also be found on open paper. Heavier ones leave none.
+	lightFlips = 0.015
+	// A sample settles a common rate. Rare noise needs a closer look.
+	sampleWords, closeWords, enoughHits = 3000, 100_000, 400
 )
 
 // Measure estimates the noise on a page from the page alone.
@@ -24,20 +35,49 @@ const (
 // views, sets aside rows and squares that stand out, and reports noise only if
 // it behaves like noise in all of them. Dithering, dot leaders and halftones do not.
 func Measure(page *hopfield.Pattern) Noise {
-	// A sample settles a common rate. Rare noise needs a closer look.
-	const sampleWords, closeWords, enoughHits = 3000, 100_000, 400
 	paper, ink := survey(page, sampleWords)
-	if paper[lone].hits+ink[lone].hits < enoughHits && len(page.Words()) > sampleWords {
+	background := slices.MaxFunc([]tally{paper[lone], ink[lone]}, func(a, b tally) int { return a.trials - b.trials })
+	if background.hits < enoughHits && len(page.Words()) > sampleWords {
 		paper, ink = survey(page, closeWords)
 	}
 	var noise Noise
 	if paper[lone].trials >= ink[lone].trials {
 		noise.InkAdded, noise.InkLost = flipRates(&paper, &ink)
+		if rate := noise.InkAdded; rate < lightFlips {
+			if noise.InkAdded = inMargins(page, lone, rate, leastFlips); noise.InkAdded < rate {
+				noise.InkLost = min(noise.InkLost, noise.InkAdded)
+			}
+		}
 	} else {
 		noise.InkLost, noise.InkAdded = flipRates(&ink, &paper)
 	}
-	noise.Specks = paper.specks(noise.InkAdded)
+	if specks := paper.specks(noise.InkAdded); specks*float64(page.Len()) >= leastSpeckPixels {
+		noise.Specks = inMargins(page, clump, specks, leastSpecks)
+	}
 	return noise
+}
+
+// inMargins returns rate, unless the outer tenth of two sides of the page has
+// far less: then the lower of those rates, or zero if it is under least. Dust reaches the
+// margins, and the points of a scatter plot do not.
+func inMargins(page *hopfield.Pattern, view int, rate, least float64) float64 {
+	if rate == 0 {
+		return 0
+	}
+	w, h := page.Width(), page.Height()
+	var lower []tally
+	for _, margin := range []image.Rectangle{
+		image.Rect(0, 0, w, h/10), image.Rect(0, h-h/10, w, h), image.Rect(0, 0, w/10, h), image.Rect(w-w/10, 0, w, h),
+	} {
+		paper, _ := survey(page.Crop(margin), closeWords/10)
+		if t := paper[view]; t.rate() < 0.4*rate && t.surprise(rate) < -3 {
+			lower = append(lower, t)
+		}
+	}
+	if len(lower) < 2 {
+		return rate
+	}
+	return slices.MinFunc(lower, func(a, b tally) int { return cmp.Compare(a.rate(), b.rate()) }).rateAbove(least)
 }
 
 // flipRates returns how often pixels of the page's background, and of its
@@ -49,12 +89,16 @@ func flipRates(background, strokes *views) (ofBackground, ofStrokes float64) {
 	if t := background.flips(); !background.avoidsPairs() && t.tellsFromRandom() {
 		rate = t.rateAbove(leastFlips)
 	}
+	if rate < lightFlips && !background[openLone].confirms(rate) {
+		rate = 0 // the dots of tiny print
+	}
 	t := strokes.flips()
 	switch {
 	case t.clearlyBelow(rate / 2):
 		return rate, t.rateAbove(rate / 8)
 	case t.trials >= leastTrials && t.clearlyAbove(max(3*rate, leastAlone)) && t.tellsFromRandom() &&
-		!strokes.avoidsPairs() && !strokes[paired].clearlyAbove(2*t.rate()): // the pits in worn type cluster
+		// The pits in worn type cluster, and the eyes of tiny letters have thin walls.
+		!strokes.avoidsPairs() && !strokes[paired].clearlyAbove(2*t.rate()) && strokes[remote].confirms(t.rate()):
 		return rate, t.rate()
 	}
 	return rate, rate
@@ -76,53 +120,20 @@ func (v *views) avoidsPairs() bool { return v[paired].clearlyBelow(0.75 * v[lone
 
 // specks returns the share of the paper under specks, beside flips at the given rate.
 func (v *views) specks(flips float64) float64 {
-	// A speck of five pixels on average passes for a clump at 1.4 places.
-	const pixelsPerHit = 5 / 1.4
 	unflipped := 1 - flips
 	for range 3 {
 		unflipped *= unflipped
 	}
 	byChance, clumps := float64(flips*(1-unflipped)), v[clump]
-	excess := clumps.rate() - byChance
-	if !clumps.clearlyAbove(1.3*byChance) || clumps.hits < leastHits {
-		return 0
+	if open := v[openClump]; open.hits >= enoughHits/2 && open.rate() < clumps.rate() {
+		clumps = open
 	}
+	share := clumps.rate() - byChance
 	// Specks land anywhere. The dots of a halftone keep their distance from other
 	// ink, and full stops and accents keep close to it.
-	if v[crowdedClump].clearlyBelow(byChance+excess/2) || v[remoteClump].clearlyBelow(byChance+excess/2) {
+	if share < leastSpecks || !clumps.clearlyAbove(1.3*byChance) || clumps.hits < 5*leastHits ||
+		!v[openClump].confirms(clumps.rate()) || v[crowdedClump].clearlyBelow(clumps.rate()/2) || share > 0.25 {
 		return 0
 	}
-	if share := pixelsPerHit * excess; leastSpecks <= share && share < 0.25 {
-		return share
-	}
-	return 0
+	return share
 }
-
-// A tally counts the places where a view applies, and those where it finds noise.
-type tally struct{ trials, hits int }
-
-func (t tally) rate() float64 { return float64(t.hits) / float64(max(t.trials, 1)) }
-
-// rateAbove returns the rate, or zero if it is under least or rests on too few hits.
-func (t tally) rateAbove(least float64) float64 {
-	if t.hits < leastHits || t.rate() < least {
-		return 0
-	}
-	return t.rate()
-}
-
-// tellsFromRandom reports whether the rate is clearly under the half that a
-// random picture, such as a QR code, would show.
-func (t tally) tellsFromRandom() bool {
-	return t.rate() < min(mostFlips, 0.5-1.25/math.Sqrt(float64(t.trials)))
-}
-
-// surprise returns by how many standard deviations the hits pass what rate
-// would give. The root of a count has a deviation of one half.
-func (t tally) surprise(rate float64) float64 {
-	return 2 * (math.Sqrt(float64(t.hits)+0.375) - math.Sqrt(float64(rate*float64(t.trials))+0.375))
-}
-
-func (t tally) clearlyAbove(rate float64) bool { return t.surprise(rate) > 3 }
-
-func (t tally) clearlyBelow(rate float64) bool { return t.surprise(rate) < -2 }

@@ -12,7 +12,7 @@ import (
 type Noise struct {
 	InkAdded float64 `json:"ink_added"` // the chance that a paper pixel was flipped to ink
 	InkLost  float64 `json:"ink_lost"`  // the chance that an ink pixel was flipped to paper
-	Specks   float64 `json:"specks"`    // the share of the paper under specks, at five pixels to a speck
+	Specks   float64 `json:"specks"`    // the share of the paper under specks
 }
 
 // Flips returns noise that flips every pixel with probability p.

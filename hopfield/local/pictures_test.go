@@ -60,13 +60,19 @@ func delicatePictures(tb testing.TB) map[string]*hopfield.Pattern {
 		})
 	}
 	return map[string]*hopfield.Pattern{
-		"dithering":        tones().Diffuse(1).Threshold(0.5),
-		"pale dithering":   texture.NewField(300).Fill(func(_, _ int) float32 { return 0.02 }).Diffuse(1).Threshold(0.5),
-		"pale halftone":    picture(300, 300, func(x, y int) bool { return (x+y/8%2*8)%16 < 2 && y%8 < 2 }),
-		"hairlines":        picture(400, 300, func(x, y int) bool { return y%37 == 0 || (x+2*y)%61 < 2 }),
-		"one-pixel dots":   picture(600, 400, func(x, y int) bool { return y%24 == 9 && x%7 == 0 }),
-		"dot leaders":      textPage(tb, 800, 500, 18, "Index . . . . . . . . . . . . . . . . . . . . . . . . . . 12 "),
-		"small text":       textPage(tb, 800, 500, 15, sentence),
+		"dithering":      tones().Diffuse(1).Threshold(0.5),
+		"pale dithering": texture.NewField(300).Fill(func(_, _ int) float32 { return 0.02 }).Diffuse(1).Threshold(0.5),
+		"pale halftone":  picture(300, 300, func(x, y int) bool { return (x+y/8%2*8)%16 < 2 && y%8 < 2 }),
+		"hairlines":      picture(400, 300, func(x, y int) bool { return y%37 == 0 || (x+2*y)%61 < 2 }),
+		"one-pixel dots": picture(600, 400, func(x, y int) bool { return y%24 == 9 && x%7 == 0 }),
+		"dot leaders":    textPage(tb, 800, 500, 18, "Index . . . . . . . . . . . . . . . . . . . . . . . . . . 12 "),
+		"small text":     textPage(tb, 800, 500, 15, sentence),
+		"tiny text":      textPage(tb, 600, 400, 9, sentence),
+		"high dots": picture(900, 700, func(x, y int) bool { // as in Arabic script
+			drop := x / 30 * 7 % 23
+			return (y+drop)%70 > 64 || x%30 < 3 && 50 < (y+drop)%70 && (y+drop)%70 < 54
+		}),
+		"dotted columns":   picture(500, 400, func(x, y int) bool { return x%60 == 20 && y%6 < 2 }),
 		"matrix code":      code(4),
 		"code on a margin": code(60),
 	}

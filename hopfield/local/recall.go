@@ -37,8 +37,8 @@ type Result struct {
 	Pattern *hopfield.Pattern
 	Noise   Noise     // as given or measured
 	Steps   int       // zero if there was no noise
-	Energy  []float64 // of the state that the steps start from, and after each
-	// Spared counts the regions (squares of 64×64 pixels, and rows) that were left
+	Energy  []float64 // of the state that the steps start from, and after each; its last digits vary by CPU
+	// Spared counts the regions (squares, rows and columns) that were left
 	// as they came, because the network would have changed more there than the noise explains.
 	Spared int
 }
@@ -90,6 +90,9 @@ type recall struct {
 }
 
 func (n *Network) newRecall(noisy *hopfield.Pattern, noise Noise, options Options) *recall {
+	if options.Effort == Fast && noise.Specks > 0 {
+		options.Effort = Default // the fast network cannot tell specks from small print
+	}
 	r := &recall{Options: options, noisy: noisy, noise: noise, circuit: n.at(options.Effort).circuit(noise)}
 	r.passes = r.circuit.schedule(options.MaxSteps, options.Update, options.Seed)
 	steps := r.passes[len(r.passes)-1].step

@@ -66,6 +66,21 @@ func TestRecallIsTheSameOnEveryPathAndWorkerCount(t *testing.T) {
 	}
 }
 
+func TestRecallDoesNotDependOnTheImageBefore(t *testing.T) {
+	level, options := Flips(0.2), Options{Workers: 1}
+	options.Noise = &level
+	for seed := range uint64(30) {
+		noisy := noise.Add(hopfield.NewPattern(49+int(seed%4), 80), noise.Flip, 0.2, seed)
+		after := func(ink bool) *hopfield.Pattern {
+			mustRecall(t, Builtin(), picture(200, 80, func(_, _ int) bool { return ink }), options)
+			return mustRecall(t, Builtin(), noisy, options).Pattern
+		}
+		if !after(true).Equal(after(false)) {
+			t.Fatalf("seed %d: the result depends on what the worker did last", seed)
+		}
+	}
+}
+
 func TestTilesLeaveNoSeams(t *testing.T) {
 	level := Flips(0.1)
 	noisy := noise.Add(textPage(t, 1400, 400, 12, sentence), noise.Flip, 0.1, 1)

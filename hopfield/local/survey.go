@@ -10,19 +10,22 @@ import (
 // The views of a pixel against a background colour. Each applies where some
 // surroundings are background, and hits where the pixel is not.
 const (
-	lone         = iota // its 8 neighbours are background
-	remote              // so are the 16 around those
-	paired              // it has one neighbour, and the 10 around the two are background
-	clump               // the 40 pixels at distances 2 and 3 are background; a hit also has a neighbour
-	crowdedClump        // the same, but something lies at distance 3
-	remoteClump         // the same, but with background for 10 pixels to each side and 6 rows above and below
+	lone     = iota // its 8 neighbours are background
+	remote          // so are the 16 around those
+	paired          // it has one neighbour, and the 10 around the two are background
+	openLone        // it is lone, and in the open: nothing lies 3 to 10 pixels to a side, or up to 14 rows away
+	// The 24 pixels at distance 3 are background, and a hit has a neighbour. No speck
+	// that covers the pixel reaches that ring, so hits are the share under specks.
+	clump
+	crowdedClump // the same, with more than a lone flip 4 or 5 pixels to a side
+	openClump    // the same, in the open
 	viewCount
 )
 
 type views [viewCount]tally
 
 // surveyRows are the rows that the views read, relative to the pixel's.
-var surveyRows = [...]int{-3, -2, -1, 0, 1, 2, 3, -6, 6}
+var surveyRows = [...]int{-3, -2, -1, 0, 1, 2, 3, -6, 6, -10, 10, -14, 14}
 
 // A census holds the tallies for one background colour, by row and by square.
 type census struct{ rows, squares []views }
@@ -81,15 +84,18 @@ func look(r *[len(surveyRows)]uint64, surveyed uint64, row, square *views) {
 	add(remote, ^(ring1 | ring2), centre)
 	add(paired, centre>>1&^(near|sides(near, 1)|centre<<1|(near|centre)>>2), centre)
 	add(paired, r[4]&^(r[2]|r[5]|sides(near|centre|r[5], 1)), centre)
-	if ring2 == ^uint64(0) {
+	if ring3 == ^uint64(0) {
 		return
 	}
-	add(clump, ^(ring2 | ring3), centre&ring1)
-	add(crowdedClump, ring3&^ring2, centre&ring1)
-	column, beyond := far|middle|near|centre, r[7]|r[8]
+	column, beyond := far|middle|near|centre, r[7]|r[8]|r[9]|r[10]|r[11]|r[12]
 	stretch := column | sides(column, 1) | sides(column, 2) | sides(column, 3)
 	const wordMiddle = 1<<54 - 1<<10
-	add(remoteClump, wordMiddle&^(ring2|ring3|sides(stretch, 7)|beyond|sides(beyond, 1)|sides(beyond, 2)), centre&ring1)
+	open := wordMiddle &^ (ring3 | sides(stretch, 7) | beyond | sides(beyond, 1) | sides(beyond, 2) | sides(beyond, 4))
+	add(openLone, open&^(ring1|ring2), centre)
+	add(clump, ^ring3, centre&ring1)
+	stacked := r[1]&r[2] | near&centre | r[4]&r[5]
+	add(crowdedClump, (sides(stacked, 4)|sides(stacked, 5))&^ring3, centre&ring1)
+	add(openClump, open, centre&ring1)
 }
 
 // typical returns each view's tally without the page's content. Pictures stand
@@ -126,9 +132,10 @@ func withoutOutliers(parts []views, view int) (total tally, setAside int) {
 	slices.Sort(rates)
 	// Rare noise has a median of zero, from which a second round recovers.
 	for round, rate := 0, rates[(len(rates)-1)/2]; round < 2; round, rate = round+1, max(rate, total.rate()) {
-		total = tally{}
+		total = tally{clumped: view >= clump}
 		for i := range parts {
-			if t := parts[i][view]; t.trials > 0 && !t.clearlyAbove(1.5*rate) && t.surprise(rate/2) > -3 {
+			t := parts[i][view]
+			if t.clumped = total.clumped; t.trials > 0 && !t.clearlyAbove(1.5*rate) && t.surprise(rate/2) > -3 {
 				total.trials, total.hits = total.trials+t.trials, total.hits+t.hits
 			}
 		}

@@ -61,7 +61,7 @@ func (t *tile) load(page *hopfield.Pattern, origin image.Point, margin int) {
 	t.width, t.height = min(ceilDiv(page.Width(), 2)-origin.X, tileWidth), min(ceilDiv(page.Height(), 2)-origin.Y, tileHeight)
 	t.noisy = resize(t.noisy, (t.height+2*margin)*pitch)
 	t.pixels = resize(t.pixels, len(t.noisy))
-	left, first, end := origin.X/conv.WordCells, -ceilDiv(margin, conv.WordCells), ceilDiv(t.width+margin, conv.WordCells)
+	left, first, end := origin.X/conv.WordCells, -ceilDiv(margin, conv.WordCells), ceilDiv(ceilDiv(t.width, blockCells)*blockCells+margin, conv.WordCells)
 	for y := -margin; y < t.height+margin; y++ {
 		for dy := range t.rows {
 			mirror.Words(t.rows[dy][:end-first], page, left+first, 2*(origin.Y+y)+dy)

@@ -37,7 +37,7 @@ func (k *Kind) UnmarshalText(text []byte) error {
 	return enum.Parse(k, "kind of noise", kindNames, text)
 }
 
-// Add returns a corrupted copy of clean. It panics unless rate is in [0, 1].
+// Add returns a corrupted copy of clean. It panics unless kind is known and rate is in [0, 1].
 func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfield.Pattern {
 	if !(0 <= rate && rate <= 1) {
 		panic(fmt.Sprintf("noise: rate %v is not in [0, 1]", rate))
@@ -53,6 +53,8 @@ func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfiel
 		addSpecks(noisy, rate, source)
 	case Block:
 		eraseBlock(noisy, rate, rand.New(source))
+	default:
+		panic(fmt.Sprintf("noise: unknown kind %v", kind))
 	}
 	return noisy
 }

@@ -74,7 +74,7 @@ func grain(g *image.Gray) int {
 	}
 	// Anything rougher is content. An icon, or a drawing on pure white, may show
 	// little else, so it gets less benefit of the doubt.
-	roughest := 24
+	roughest := 40
 	if total < 4096 || 8*clipped > total {
 		roughest = 8
 	}

@@ -114,6 +114,7 @@ func TestAuto(t *testing.T) {
 		"pencil in shadow":      {text, fading, even(0.3), 2, 5},
 		"pencil below print":    {text, even(235), halves, 3, 1},
 		"rough paper":           {text, even(200), even(0.7), 16, 20},
+		"heavy grain":           {text, even(200), even(0.9), 30, 250},
 		"solid black":           {solid, even(230), even(0.85), 4, 0},
 		"solid and faint":       {solid, even(220), even(0.3), 3, 0},
 		"solid in shadow":       {solid, fading, even(0.9), 2, 0},

@@ -72,7 +72,7 @@ func (b *basis) turnBack(matrix []float32, s *scratch) {
 type scratch struct{ transposed, left, right, product []float32 }
 
 // multiply returns a·b, where a has inner columns; the result lasts until the
-// next call. The convolution kernel does this ten times as fast as gonum's Sgemm.
+// next call. It borrows the convolution kernel, since gonum's Sgemm has no AVX.
 func (s *scratch) multiply(a, b []float32, inner int) []float32 {
 	rows, columns := len(a)/inner, len(b)/inner
 	wide := (columns + conv.FloatBlock - 1) / conv.FloatBlock * conv.FloatBlock

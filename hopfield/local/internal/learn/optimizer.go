@@ -17,7 +17,7 @@ const (
 
 // An optimizer is SOAP (Vyas and others, 2024): Adam, with each bank of filters
 // turned into the eigenvectors of its own gradients. Neighbouring pixels are
-// so alike that plain Adam needs three times the batches for the same errors.
+// so alike that plain Adam learns far more slowly.
 //
 // Its parts are the banks, and then everything else. Parts can step concurrently.
 type optimizer struct {

@@ -34,7 +34,7 @@ func (s Shape) Inputs() int { return CellPixels * s.Cells() }
 
 // Guesses reports whether the first step has weights of its own. Such a step
 // only chooses the state that the Hopfield updates start from, so its weights
-// need not be symmetric. For the same work, that leaves 4% fewer errors than
+// need not be symmetric. For the same work, that leaves fewer errors than
 // one more update does.
 func (s Shape) Guesses() bool { return s.Steps > 1 }
 
