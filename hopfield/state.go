@@ -79,6 +79,7 @@ func (s *state) distances(x stack, probe vector, starts []int, span int) []int64
 	// Tasks on different spans add to the same rows, so each worker has its own sums.
 	sums := make([][]int64, s.workers)
 	sums[0] = make([]int64, count)
+	clear(sums[0]) // fresh memory that is read before it is written faults twice
 	s.spread(len(starts)*bands, rows*span, func(worker, task int) {
 		if len(starts) == 1 {
 			worker = 0

@@ -11,13 +11,14 @@ import (
 	"strings"
 )
 
-// A draft is an output being written under a temporary name beside its
-// destination. Only commit gives it its real name, so neither a kill nor a
+// A draft is an output being written beside its destination, under a temporary
+// name or none. Only commit gives it its real name, so neither a kill nor a
 // full disk leaves part of a file there.
 type draft struct {
 	*os.File
 	path    string
 	replace bool
+	unnamed bool
 }
 
 // A draft is called .hopdenoise-OWNER-RANDOM.tmp, where OWNER is a hash of the
@@ -41,6 +42,11 @@ func ownerOfDraft(name string) (string, bool) {
 // newDraft starts the file at path. Its owner is that path, or its series.
 func newDraft(path, owner string, replace bool) (*draft, error) {
 	dir := filepath.Dir(path)
+	if !replace {
+		if file := openUnnamed(dir); file != nil {
+			return &draft{File: file, path: path, unnamed: true}, nil
+		}
+	}
 	aside := filepath.Join(dir, fmt.Sprintf("%s-%08x%s", draftOwner(owner), rand.Uint32(), draftSuffix))
 	const flags = os.O_RDWR | os.O_CREATE | os.O_EXCL
 	file, err := os.OpenFile(aside, flags, 0o666)
@@ -52,11 +58,14 @@ func newDraft(path, owner string, replace bool) (*draft, error) {
 	if err != nil {
 		return nil, writeError(path, err)
 	}
-	return &draft{file, path, replace}, nil
+	return &draft{File: file, path: path, replace: replace}, nil
 }
 
 // commit closes the draft and moves it into place, or removes it on failure.
 func (d *draft) commit() error {
+	if d.unnamed {
+		return d.link()
+	}
 	err := d.Close()
 	if err == nil && !d.replace {
 		// The plan has looked already, but it cannot see what appeared since,
@@ -75,9 +84,23 @@ func (d *draft) commit() error {
 	return nil
 }
 
+func (d *draft) link() error {
+	if err := giveName(d.File, d.path); err != nil {
+		d.Close()
+		return writeError(d.path, err)
+	}
+	if err := d.Close(); err != nil {
+		os.Remove(d.path)
+		return writeError(d.path, err)
+	}
+	return nil
+}
+
 func (d *draft) discard() {
 	d.Close()
-	os.Remove(d.Name())
+	if !d.unnamed {
+		os.Remove(d.Name())
+	}
 }
 
 // writeFile makes the file at path hold all that write writes, or nothing.

@@ -13,7 +13,7 @@ import (
 
 // abandon leaves the draft that a run killed while writing path would.
 func abandon(t *testing.T, path string) string {
-	d, err := newDraft(path, path, false)
+	d, err := newDraft(path, path, true)
 	must(t, err)
 	must(t, d.Close())
 	return d.Name()

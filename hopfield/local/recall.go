@@ -103,6 +103,8 @@ func (n *Network) newRecall(noisy *hopfield.Pattern, noise Noise, options Option
 	for step := range r.states {
 		if step == steps-1 || options.Observe != nil {
 			r.states[step] = hopfield.NewPattern(noisy.Width(), noisy.Height())
+			// Fresh memory that is read before it is written faults twice.
+			clear(r.states[step].Words())
 		}
 	}
 	return r

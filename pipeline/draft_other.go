@@ -1,0 +1,14 @@
+//go:build !linux
+
+package pipeline
+
+import (
+	"errors"
+	"os"
+)
+
+// Only Linux has files without a name.
+
+func openUnnamed(string) *os.File { return nil }
+
+func giveName(*os.File, string) error { return errors.ErrUnsupported }
