@@ -154,3 +154,15 @@ func TestPagesThatSplitOneNamedFileAreAnnounced(t *testing.T) {
 		t.Errorf("the warning and summary are %q", text)
 	}
 }
+
+func TestCleanSamplesComeBackUnchanged(t *testing.T) {
+	result, err := Denoise(t.Context(), "../testdata/samples", t.TempDir(), DenoiseOptions{})
+	if err != nil || len(result.Rows) == 0 {
+		t.Fatalf("no rows, %v", err)
+	}
+	for _, row := range result.Rows {
+		if row.Change.InkAdded+row.Change.InkRemoved > 0 {
+			t.Errorf("%s: %+v", row.Name, row.Change)
+		}
+	}
+}

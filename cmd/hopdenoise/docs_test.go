@@ -29,6 +29,7 @@ func commandLines(text string) (lines []string) {
 // TestDocs runs the hopdenoise commands in every sh block of the manual. Those
 // of one document run in order, in a folder that holds only the samples.
 func TestDocs(t *testing.T) {
+	startsProgram(t)
 	if _, err := exec.LookPath("sh"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("the manual's commands need a shell")
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -21,9 +23,18 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"hopdenoise": main})
 }
 
+// startsProgram skips a test under -short, which is how tests run under an
+// emulator, where the test binary cannot start itself.
+func startsProgram(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program")
+	}
+}
+
 // TestScripts runs the scripts in testdata, each beside a copy of the samples.
 // In them, "exits CODE ARGS..." runs hopdenoise and checks its exit code.
 func TestScripts(t *testing.T) {
+	startsProgram(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
@@ -35,8 +46,11 @@ func TestScripts(t *testing.T) {
 
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
-	if err, ok := ts.Exec("hopdenoise", args[1:]...).(interface{ ExitCode() int }); ok {
-		code = err.ExitCode()
+	err := ts.Exec("hopdenoise", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])

@@ -58,8 +58,8 @@ func Measure(page *hopfield.Pattern) Noise {
 }
 
 // inMargins returns rate, unless the outer tenth of two sides of the page has
-// far less: then the lower of those rates, or zero if it is under least. Dust reaches the
-// margins, and the points of a scatter plot do not.
+// far less: then the lower of those rates, or zero if it is under least. Dust
+// reaches the margins, and the points of a scatter plot do not.
 func inMargins(page *hopfield.Pattern, view int, rate, least float64) float64 {
 	if rate == 0 {
 		return 0
@@ -122,7 +122,7 @@ func (v *views) avoidsPairs() bool { return v[paired].clearlyBelow(0.75 * v[lone
 func (v *views) specks(flips float64) float64 {
 	unflipped := 1 - flips
 	for range 3 {
-		unflipped *= unflipped
+		unflipped = float64(unflipped * unflipped)
 	}
 	byChance, clumps := float64(flips*(1-unflipped)), v[clump]
 	if open := v[openClump]; open.hits >= enoughHits/2 && open.rate() < clumps.rate() {
