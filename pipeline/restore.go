@@ -60,7 +60,7 @@ func (j *job) newRestorer(m model.Model, effort *local.Effort, options model.Opt
 	settings.Network, settings.MaxSteps, settings.Seed = m.Kind().String(), options.MaxSteps, new(j.Seed)
 	if m, ok := m.(model.Local); ok {
 		options.Effort = m.Network.Effort()
-		if effort != nil && *effort != options.Effort && m != model.Builtin() {
+		if effort != nil && *effort != options.Effort && m.Network.Trained() {
 			j.warn("the model was trained for --effort %v, so --effort %v uses the built-in weights; train with --effort %[2]v to use yours",
 				options.Effort, *effort)
 		}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints the CCITT tables of docs/accuracy.md. It takes about ten minutes on two cores.
-# needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick unpaper jq tesseract-ocr tesseract-ocr-fra
+# needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick jq tesseract-ocr tesseract-ocr-fra
 . "$(dirname "$0")/common.sh"
 
 mkdir refs pages
@@ -12,11 +12,11 @@ hopdenoise train -q refs best.model --effort best
 noises=(flip-0.5% flip-2% flip-5% flip-10% flip-20% flip-30% specks-2%)
 for noise in "${noises[@]}"; do
   hopdenoise noise -q pages "$noise/noisy" --noise-kind "${noise%-*}" --noise "${noise#*-}"
-  for peer in median pbmclean unpaper; do each "${!peer}" "$noise/noisy" "$noise/$peer"; done
+  for peer in median pbmclean; do each "${!peer}" "$noise/noisy" "$noise/$peer"; done
   for effort in fast default best; do hopdenoise denoise -q "$noise/noisy" "$noise/$effort" --effort $effort; done
   for model in default best; do hopdenoise denoise -q "$noise/noisy" "$noise/trained-$model" --model $model.model; done
 done
-methods=(noisy median pbmclean unpaper fast default best trained-default trained-best)
+methods=(noisy median pbmclean fast default best trained-default trained-best)
 
 # table TITLE FILTER prints one figure of the report of hopdenoise score, for each method and noise.
 table() {
@@ -37,10 +37,10 @@ table 'small marks lost' '[.rows[].after.marks_lost] | add'
 words() { OMP_THREAD_LIMIT=1 tesseract "$1" - -l fra --psm 6 --dpi 200 2>/dev/null | tr -s '[:space:]' '\n'; }
 words pages/4.png >clean.txt
 printf '\n| words read as on the clean page, of %d | flip-2%% | flip-5%% | flip-10%% | flip-20%% |\n' "$(wc -l <clean.txt)"
-for method in noisy median pbmclean unpaper default trained-default; do
+for method in noisy median pbmclean default trained-default; do
   printf '| %s |' "$method"
   for noise in flip-2% flip-5% flip-10% flip-20%; do
-    words "$noise/$method"/4.p* >read.txt
+    words "$noise/$method"/4.png >read.txt
     missed=$(diff --minimal clean.txt read.txt | grep -c '^<' || true)
     printf ' %.1f%% |' "$(jq -n "100 - 100 * $missed / $(wc -l <clean.txt)")"
   done

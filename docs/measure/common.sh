@@ -16,8 +16,6 @@ done
 # The peers, as commands for sh with an input $1 and an output $2.
 median='convert "$1" -statistic median 3x3 "$2"'
 pbmclean='pngtopnm "$1" | pbmclean -minneighbors=2 | pnmtopng >"$2"'
-unpaper='unpaper --overwrite --layout none --no-blackfilter --no-grayfilter --no-blurfilter --no-deskew'
-unpaper+=' --no-mask-scan --no-mask-center --no-border-scan --no-border-align "$1" "${2%.png}.pbm" >/dev/null 2>&1'
 
 # each COMMAND IN OUT runs a peer on every file of IN, on all cores.
 each() {

@@ -4,6 +4,8 @@
 # needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick unpaper hyperfine jq python3-opencv
 . "$(dirname "$0")/common.sh"
 go build -C "$repository" -tags purego -o "$work/bin/hopdenoise-go" ./cmd/hopdenoise
+unpaper='unpaper --overwrite --layout none --no-blackfilter --no-grayfilter --no-blurfilter --no-deskew'
+unpaper+=' --no-mask-scan --no-mask-center --no-border-scan --no-border-align "$1" "${2%.png}.pbm" >/dev/null 2>&1'
 export -f each
 export median pbmclean unpaper
 

@@ -49,6 +49,9 @@ func (n *Network) at(effort Effort) *circuits {
 	return builtin[effort]()
 }
 
+// Trained reports whether the network has weights of its own, beside the built-in ones.
+func (n *Network) Trained() bool { return n.trained != nil }
+
 // Effort returns the effort that the network was trained for.
 func (n *Network) Effort() Effort { return n.effort }
 
