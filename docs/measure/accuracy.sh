@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the CCITT tables of docs/accuracy.md. It takes about ten minutes on two cores.
+# Prints the CCITT tables of docs/accuracy.md. It takes about six minutes on two cores.
 # needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick jq tesseract-ocr tesseract-ocr-fra
 . "$(dirname "$0")/common.sh"
 
