@@ -14,7 +14,7 @@
 //
 // A job first plans what it will write. If that would replace an input, or any
 // file without [Options.Overwrite] or [Options.Resume], it does nothing. Each
-// file is written aside and renamed into place when it is whole.
+// file is written aside and given its name only when it is whole.
 //
 // A file that cannot be read, restored or written fails alone: it is listed in
 // the result, the rest go on, and the job returns no error. An error means that

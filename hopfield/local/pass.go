@@ -62,7 +62,7 @@ func (t *tile) run(c *circuit, p pass, src []uint32, around int) {
 		if y < -around {
 			continue
 		}
-		scatter := c.scatter[(y%shape.Window+shape.Window)%shape.Window]
+		scatter := c.scatter[ringTurn(shape, y)]
 		for x, n := range runs(t.openWithin(y-around, y+around), around, around) {
 			bench, cell := t.bench[mostMargin+x:], t.at(x, y)
 			copy(bench[lastRow:][:n], src[cell:])

@@ -25,19 +25,12 @@ const sieveRows = 3
 
 // closeBlank closes the tile's blocks that have no mark in or near them.
 func (t *tile) closeBlank(page *hopfield.Pattern, s sieve) {
-	t.doubtful = resize(t.doubtful, t.height+2*sieveRows)
-	clear(t.doubtful)
 	left := 2 * t.origin.X / 64
-	for word := max(left-1, 0); word < min(left+ceilDiv(2*t.width, 64)+1, page.Stride()); word++ {
-		s.markColumn(t.doubtful, page, word, 2*(t.origin.Y-sieveRows), 4*(word-left))
-	}
-	for y := range t.open {
-		var near uint64
-		for _, blocks := range t.doubtful[y:][:2*sieveRows+1] {
-			near |= blocks
+	t.closeUnlessMarked(sieveRows, func(blocks []uint64) {
+		for word := max(left-1, 0); word < min(left+ceilDiv(2*t.width, 64)+1, page.Stride()); word++ {
+			s.markColumn(blocks, page, word, 2*(t.origin.Y-sieveRows), 4*(word-left))
 		}
-		t.open[y] &= near
-	}
+	})
 }
 
 // markColumn notes the marks in one column of words, from the row top down, in a

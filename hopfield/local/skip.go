@@ -7,22 +7,34 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 )
 
+// closeUnlessMarked closes the blocks that have no mark within that many rows
+// above or below. Mark sets a bit for each marked block; its words are the
+// tile's rows, with that many more at each end.
+func (t *tile) closeUnlessMarked(rows int, mark func(blocks []uint64)) {
+	t.marked = resize(t.marked, t.height+2*rows)
+	clear(t.marked)
+	mark(t.marked)
+	for y := range t.open {
+		var near uint64
+		for _, blocks := range t.marked[y:][:2*rows+1] {
+			near |= blocks
+		}
+		t.open[y] &= near
+	}
+}
+
 // closeSettled closes the blocks that are certainly all paper or all ink, unless
 // they touch a row that is in doubt.
 func (t *tile) closeSettled() {
-	t.doubtful = resize(t.doubtful, t.height+2)
-	clear(t.doubtful)
-	for y := range t.height {
-		for block := range ceilDiv(t.width, blockCells) {
-			c := (*[blockCells]uint32)(t.pixels[t.at(block*blockCells, y):])
-			if !settled(c) {
-				t.doubtful[y+1] |= 1 << block
+	t.closeUnlessMarked(1, func(doubtful []uint64) {
+		for y := range t.height {
+			for block := range ceilDiv(t.width, blockCells) {
+				if !settled((*[blockCells]uint32)(t.pixels[t.at(block*blockCells, y):])) {
+					doubtful[y+1] |= 1 << block
+				}
 			}
 		}
-	}
-	for y := range t.open {
-		t.open[y] &= t.doubtful[y] | t.doubtful[y+1] | t.doubtful[y+2]
-	}
+	})
 }
 
 // settled reports whether a block's pixels are all paper, or all ink, by a margin.

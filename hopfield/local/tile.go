@@ -30,8 +30,11 @@ const (
 	ringStart
 )
 
+// ringTurn returns which row of the ring holds the hidden neurons of row y.
+func ringTurn(shape weights.Shape, y int) int { return (y%shape.Window + shape.Window) % shape.Window }
+
 func ringRow(shape weights.Shape, y int) int {
-	return ringStart + (y%shape.Window+shape.Window)%shape.Window*shape.Maps/4*pitch
+	return ringStart + ringTurn(shape, y)*shape.Maps/4*pitch
 }
 
 // A tile is one worker's space.
@@ -42,7 +45,7 @@ type tile struct {
 	noisy, pixels []uint32 // planes of cells
 	bench         []uint32
 	open          []uint64                          // for each row, the blocks whose pixels are to be decided
-	doubtful      []uint64                          // scratch space for closing blocks
+	marked        []uint64                          // scratch space for closing blocks
 	rows          [2][pitch / conv.WordCells]uint64 // a row of cells as two of pixels
 }
 
