@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/texture"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"

@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/mirror"
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/texture"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 )

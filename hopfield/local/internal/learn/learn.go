@@ -9,13 +9,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/soap"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
 )
 
-const (
-	batchCrops = 8
-	warmUp     = 50 // batches
-)
+const batchCrops = 8
 
 // A Plan says how long and how to train.
 type Plan struct {
@@ -51,7 +49,7 @@ type lesson struct {
 
 type worker struct {
 	*unrolled
-	scratch
+	scratch soap.Scratch
 }
 
 func newWorkers(shape weights.Shape, count int) []worker {
@@ -80,7 +78,7 @@ func Fit(ctx context.Context, start *weights.Family, examples *Examples, plan Pl
 		return total
 	}
 	for batch := range plan.Batches {
-		rate := plan.Rate * min(float64(batch+1)/warmUp, 1) * (1 - float64(batch)/float64(plan.Batches))
+		rate := soap.Rate(plan.Rate, batch, plan.Batches)
 		for _, phase := range []struct {
 			count int
 			do    func(worker, i int)
@@ -90,8 +88,8 @@ func Fit(ctx context.Context, start *weights.Family, examples *Examples, plan Pl
 				condition := drawCondition(random, (float64(i)+random.Float64())/batchCrops)
 				workers[w].study(&lessons[i], family, examples.draw(random), condition, random)
 			}},
-			{family.Banks(), func(w, bank int) { o.observe(bank, batch, sum(bank, 0), &workers[w].scratch) }},
-			{o.parts() * weights.Terms, func(w, i int) {
+			{family.Banks(), func(w, bank int) { o.parts[bank].Observe(batch, sum(bank, 0), &workers[w].scratch) }},
+			{len(o.parts) * weights.Terms, func(w, i int) {
 				part, term := i/weights.Terms, i%weights.Terms
 				o.step(part, term, batch, sum(part, term), rate, &workers[w].scratch)
 			}},

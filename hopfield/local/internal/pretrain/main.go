@@ -11,8 +11,8 @@ import (
 	"os"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/corpus"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/corpus"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/learn"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
 )

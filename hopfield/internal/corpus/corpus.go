@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/texture"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 )
 
 const side = 256
