@@ -12,36 +12,8 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/bmp"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/jpeg"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/netpbm"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/png"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
 )
-
-// Resolution is in pixels per inch, across and down. Zero means unknown.
-type Resolution struct{ X, Y float64 }
-
-// A Page is one image of a file.
-type Page struct {
-	Pattern    *hopfield.Pattern
-	Resolution Resolution
-	// DamagedRows counts the rows of a fax that were garbled on the line or
-	// never sent, and have been patched. Writers ignore it.
-	DamagedRows int
-}
-
-// A Header is what is known of a page before it is decoded.
-type Header struct {
-	// Size and Resolution are those that the Page will have.
-	Size       image.Point
-	Resolution Resolution
-	// Memory estimates the most that reading the page holds at once, in bytes,
-	// the pattern included.
-	Memory int64
-}
 
 // A Reader gives the pages of one file, in any order. It keeps none of them.
 // Several goroutines may read pages at once.
@@ -121,10 +93,7 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 		return err
 	}
 	defer r.explain(&err)
-	read := [...]func(*raster.Source) ([]raster.Page, error){
-		PNG: png.Read, JPEG: jpeg.Read, TIFF: tiff.Read, BMP: bmp.Read, GIF: readGIF, WebP: readWebP, PBM: netpbm.Read,
-	}[r.format]
-	if r.pages, err = read(src); err != nil {
+	if r.pages, err = r.format.codec().read(src); err != nil {
 		return err
 	}
 	for i, page := range r.pages {
@@ -173,9 +142,12 @@ func (r *Reader) Header(i int) Header {
 	h := Header{Size: page.Size, Memory: page.Memory}
 	if page.Resolution.Known() {
 		h.Resolution = Resolution(page.Resolution)
+	} else if page.Aspect.Known() && page.Aspect.X != page.Aspect.Y {
+		h.Aspect = Resolution(page.Aspect)
 	}
 	if page.Orientation.Transposes() {
 		h.Size, h.Resolution = transposed(h.Size), Resolution{h.Resolution.Y, h.Resolution.X}
+		h.Aspect = Resolution{h.Aspect.Y, h.Aspect.X}
 		h.Memory += raster.PackedBytes(h.Size)
 	}
 	if size := r.options.Size; size != (image.Point{}) {
@@ -204,7 +176,13 @@ func (r *Reader) Page(i int) (_ Page, err error) {
 	if page.Orientation.Transposes() {
 		options.Size = transposed(options.Size)
 	}
-	return Page{page.Orientation.Upright(options.convert(pixels)), r.Header(i).Resolution, pixels.DamagedRows}, nil
+	h := r.Header(i)
+	result := Page{Resolution: h.Resolution, Aspect: h.Aspect, DamagedRows: pixels.DamagedRows}
+	result.Pattern = page.Orientation.Upright(options.convert(pixels))
+	if page.Metadata != nil {
+		result.Metadata = Metadata(page.Metadata())
+	}
+	return result, nil
 }
 
 // Close releases the file. Pages already read stay valid, and the Reader has

@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hopdenoise/hopdenoise/imageio/internal/netpbm"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/png"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
 )
 
 // SniffLen is how much of a file [Sniff] looks at.
@@ -30,28 +27,24 @@ var (
 // [ErrNotImage] or [ErrUnsupported].
 func Sniff(head []byte) (Format, error) {
 	head = head[:min(len(head), SniffLen)]
-	switch {
-	case len(head) == 0:
+	if len(head) == 0 {
 		return 0, fmt.Errorf("%w: the file is empty; copy or scan it again", ErrNotImage)
-	case matches(head, png.Signature):
-		return PNG, nil
-	case matches(head, "\xff\xd8\xff"):
-		return JPEG, nil
-	case tiff.Sniff(head):
-		return TIFF, nil
-	case matches(head, "BM?????????????\x00\x00\x00"):
-		return BMP, nil
-	case matches(head, "GIF87a", "GIF89a"):
-		return GIF, nil
-	case matches(head, "RIFF????WEBP"):
-		return WebP, nil
-	case netpbm.Sniff(head):
-		return PBM, nil
+	}
+	if format := sniff(head); format != 0 {
+		return format, nil
 	}
 	if kind, command := unreadable(head); kind != "" {
 		return 0, fmt.Errorf("%w: %s; convert it with `%s`", ErrUnsupported, kind, command)
 	}
-	return 0, fmt.Errorf("%w: its content is not PNG, JPEG, TIFF, BMP, GIF, WebP or Netpbm; save it as one of those", ErrNotImage)
+	titles := listFormats(func(c *codec) string { return c.title })
+	return 0, fmt.Errorf("%w: its content is not %s; save it as one of those", ErrNotImage, titles)
+}
+
+func sniff(head []byte) Format { return findFormat(func(c *codec) bool { return c.sniff(head) }) }
+
+// signatures returns a test of whether a file starts with any of them.
+func signatures(list ...string) func(head []byte) bool {
+	return func(head []byte) bool { return matches(head, list...) }
 }
 
 // unreadable names a picture or document of another kind, and a command that

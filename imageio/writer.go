@@ -5,61 +5,79 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/hopdenoise/hopdenoise/imageio/internal/netpbm"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/png"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
+)
+
+// The shortest and longest [Writer.Comment], in bytes.
+const (
+	MinComment = raster.MinComment
+	MaxComment = raster.MaxComment
 )
 
 // A Writer writes a 1-bit file, a page at a time. It never seeks, and hands each
 // page to its destination in one call, so that needs no buffering. The same
-// pages always give the same bytes.
+// pages always give the same bytes. Set its fields before the first page.
 type Writer struct {
+	// Comment, unless empty, is one line of printable ASCII that goes at the
+	// head of the file, where [ReadComment] finds it.
+	Comment string
+	// Fast spends less time on compressing a PNG, which comes out larger.
+	Fast bool
+
 	dst     io.Writer
 	format  Format
-	written int64
+	encoder raster.Encoder // nil until a page has been written
 }
 
-// NewWriter returns a Writer of PNG, TIFF or PBM. PBM cannot hold a resolution.
+// NewWriter returns a Writer of a [Format.Writable] format. PBM cannot hold a
+// resolution or metadata.
 func NewWriter(dst io.Writer, format Format) *Writer { return &Writer{dst: dst, format: format} }
 
-// Write adds a page. Only a [Format.MultiPage] format takes more than one.
-func (w *Writer) Write(page Page) (err error) {
-	if w.written > 0 && !w.format.MultiPage() {
+// Write adds a page's Pattern. Only a [Format.MultiPage] format takes more than one.
+func (w *Writer) Write(page Page) error {
+	switch {
+	case !w.format.Writable():
+		return errUnwritable(w.format.String())
+	case w.dst == nil:
+		return errors.New("cannot write to a nil destination")
+	case w.Comment != "" && !raster.IsComment(w.Comment):
+		return fmt.Errorf("the comment %q is not %d to %d characters of printable ASCII", w.Comment, MinComment, MaxComment)
+	case w.encoder != nil && !w.format.MultiPage():
 		return fmt.Errorf("a %v file holds one page; write tiff, or a file for each page", w.format)
+	case page.Pattern == nil:
+		return errors.New("cannot write a page that has no pattern")
 	}
 	if err := raster.CheckSize(page.Pattern.Size()); err != nil {
 		return fmt.Errorf("cannot write the page: %w", err)
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	switch data, resolution := (*buffer)[:0], raster.Resolution(page.Resolution); w.format {
-	case PNG:
-		*buffer = png.Append(data, page.Pattern, resolution)
-	case TIFF:
-		*buffer, err = tiff.AppendPage(data, w.written, page.Pattern, resolution)
-	case PBM:
-		*buffer = netpbm.Append(data, page.Pattern)
-	default:
-		err = errUnwritable(w.format.String())
+	if w.encoder == nil {
+		w.encoder = w.format.codec().newEncoder(raster.Settings{Comment: w.Comment, Fast: w.Fast})
 	}
-	if err != nil {
-		return err
-	}
-	n, err := w.dst.Write(*buffer)
-	w.written += int64(n)
-	return err
+	return w.emit(func(dst []byte) ([]byte, error) {
+		return w.encoder.AppendPage(dst, raster.Output{
+			Bits:       page.Pattern,
+			Resolution: raster.Resolution(page.Resolution),
+			Aspect:     raster.Resolution(page.Aspect),
+			Metadata:   raster.Metadata(page.Metadata),
+		})
+	})
 }
 
 // Close completes the file. It does not close the destination.
 func (w *Writer) Close() error {
-	if w.written == 0 {
+	if w.encoder == nil {
 		return errors.New("cannot write an image file without a page")
 	}
-	if w.format != TIFF {
-		return nil
+	return w.emit(w.encoder.AppendEnd)
+}
+
+// emit writes what appendTo adds to a pooled buffer.
+func (w *Writer) emit(appendTo func([]byte) ([]byte, error)) (err error) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	if *buffer, err = appendTo((*buffer)[:0]); err == nil && len(*buffer) > 0 {
+		_, err = w.dst.Write(*buffer)
 	}
-	_, err := io.WriteString(w.dst, tiff.End)
 	return err
 }
 
@@ -74,6 +92,30 @@ func Encode(dst io.Writer, format Format, pages ...Page) error {
 	return w.Close()
 }
 
-func errUnwritable(name string) error {
-	return fmt.Errorf("cannot write the format %q; use png, tiff or pbm", name)
+// ReadComment returns the [Writer.Comment] of a file of the given size, or ""
+// if it has none. It decodes nothing, so the rest of the file may be damaged,
+// and its only errors are those of reading.
+//
+// It looks only where a Writer puts the comment, which in an image is within
+// the first [SniffLen] bytes. A copy that an editor has saved has its comment
+// elsewhere, as a rule, and so has none. Another program's text may lie in that
+// place, so start a comment with words that can be recognized.
+func ReadComment(file io.ReaderAt, size int64) (string, error) {
+	if file == nil || size < 0 {
+		return "", errors.New("cannot read a comment from a nil file or a negative size")
+	}
+	src := raster.OnDisk(file, size)
+	head, err := src.Head(SniffLen)
+	if err != nil {
+		return "", err
+	}
+	find := sniff(head).codec().comment
+	if find == nil {
+		return "", nil
+	}
+	text, err := find(src)
+	if !raster.IsComment(text) {
+		return "", err
+	}
+	return text, err
 }

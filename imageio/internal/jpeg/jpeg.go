@@ -95,8 +95,13 @@ func (f *file) readSegment(marker byte, body []byte) {
 	case marker == restartInterval && len(body) == 2:
 		f.restarts = number(0) != 0
 	case marker == app0 && len(body) >= 12 && bytes.HasPrefix(body, []byte("JFIF\x00")):
-		if unit := body[7]; unit == 1 || unit == 2 {
-			f.metadata.Resolution = raster.Density(number(8), number(10), [...]float64{1: raster.Inch, 2: raster.Centimetre}[unit])
+		switch x, y := number(8), number(10); body[7] {
+		case 0:
+			f.metadata.Aspect = raster.Resolution{X: float64(x), Y: float64(y)}
+		case 1:
+			f.metadata.Resolution = raster.Density(x, y, raster.Inch)
+		case 2:
+			f.metadata.Resolution = raster.Density(x, y, raster.Centimetre)
 		}
 	case marker == app1 && bytes.HasPrefix(body, []byte("Exif\x00")):
 		f.metadata.AddEXIF(body)

@@ -53,7 +53,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 
 func TestAgreesWithNetpbm(t *testing.T) {
 	want := pagetest.Random(77, 9, 0.3)
-	plain := pagetest.Run(t, Append(nil, want), "pamtopnm", "-plain")
+	plain := pagetest.Run(t, pagetest.Encode(t, NewEncoder, want), "pamtopnm", "-plain")
 	if _, got := pagetest.Decode(t, Read, plain); !bytes.Equal(got.Pix, pagetest.Grey(want).Pix) {
 		t.Error("pixels differ")
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
@@ -143,16 +142,4 @@ func (h *header) decodeGrey() (raster.Pixels, error) {
 		h.ToGrey(raster.Row(grey, y), row)
 	})
 	return raster.Pixels{Grey: grey}, err
-}
-
-// Append appends p to dst as a raw PBM file.
-func Append(dst []byte, p *hopfield.Pattern) []byte {
-	dst = fmt.Appendf(dst, "P4\n%d %d\n", p.Width(), p.Height())
-	stride := raster.RowBytes(p.Width())
-	dst = slices.Grow(dst, stride*p.Height())
-	for y := range p.Height() {
-		dst = dst[:len(dst)+stride]
-		raster.UnpackRow(dst[len(dst)-stride:], p.Row(y), 0)
-	}
-	return dst
 }

@@ -166,3 +166,13 @@ func Decode(t *testing.T, read func(*raster.Source) ([]raster.Page, error), file
 	}
 	return pages[0], Paint(pixels.Bits, func(x, y int, _ bool) float64 { return float64(pixels.Tones[pixels.Bits.ColorIndexAt(x, y)]) })
 }
+
+// Encode returns the file that an encoder makes of one pattern.
+func Encode(tb testing.TB, newEncoder func(raster.Settings) raster.Encoder, p *hopfield.Pattern) []byte {
+	tb.Helper()
+	file, err := newEncoder(raster.Settings{}).AppendPage(nil, raster.Output{Bits: p})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return file
+}

@@ -116,9 +116,9 @@ func TestSizeStaysNearLibpngs(t *testing.T) {
 		"static": pagetest.Random(800, 600, 0.3), "weave": weave, "blank": hopfield.NewPattern(1728, 2376),
 		"glyph": pagetest.Text(105, 105), "noisy glyph": pagetest.Random(105, 105, 0.2), "icon": pagetest.Random(28, 28, 0.1),
 	} {
-		ours := Append(nil, p, raster.Resolution{})
+		ours := pagetest.Encode(t, NewEncoder, p)
 		expectAsStandard(t, ours)
-		theirs := pagetest.Run(t, netpbm.Append(nil, p), "pnmtopng")
+		theirs := pagetest.Run(t, pagetest.Encode(t, netpbm.NewEncoder, p), "pnmtopng")
 		if ratio := float64(len(ours)) / float64(len(theirs)); ratio > 1.15 {
 			t.Errorf("%s: %d bytes, %.2f times libpng's", name, len(ours), ratio)
 		}
@@ -141,5 +141,5 @@ func FuzzRead(f *testing.F) {
 			rest = rest[copy(rest, pagetest.Chunk(string(rest[4:8]), string(rest[8:8+length]))):]
 		}
 		return Read(raster.InMemory(file))
-	}, append(oneBitFiles(), Append(nil, pagetest.Random(9, 9, 0.5), raster.Resolution{X: 204, Y: 98}))...)
+	}, append(oneBitFiles(), pagetest.Encode(f, NewEncoder, pagetest.Random(9, 9, 0.5)))...)
 }

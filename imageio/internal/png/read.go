@@ -12,6 +12,7 @@ import (
 	"image"
 	stdpng "image/png"
 	"io"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
@@ -25,6 +26,15 @@ const (
 	grey    = 0
 	indexed = 3
 )
+
+// Units of the pHYs chunk.
+const (
+	noUnit   = 0
+	perMetre = 1
+)
+
+// keywords are those of the fields of raster.Metadata, in order.
+var keywords = [...]string{"Title", "Description", "Creation Time", "Author", "Copyright"}
 
 const maxMetadata = 1 << 20
 
@@ -146,8 +156,14 @@ func (f *file) readMetadata(kind string, c chunk) {
 	}
 	switch kind {
 	case "pHYs":
-		if len(body) == 9 && body[8] == 1 {
-			f.metadata.Resolution = raster.Density(binary.BigEndian.Uint32(body), binary.BigEndian.Uint32(body[4:]), raster.Metre)
+		if len(body) != 9 {
+			return
+		}
+		switch x, y := binary.BigEndian.Uint32(body), binary.BigEndian.Uint32(body[4:]); body[8] {
+		case noUnit:
+			f.metadata.Aspect = raster.Resolution{X: float64(x), Y: float64(y)}
+		case perMetre:
+			f.metadata.Resolution = raster.Density(x, y, raster.Metre)
 		}
 	case "eXIf":
 		f.metadata.AddEXIF(body)
@@ -160,6 +176,10 @@ func (f *file) readMetadata(kind string, c chunk) {
 			if fields := bytes.Fields(text(kind, rest)); len(fields) > 2 {
 				exif, _ := hex.AppendDecode(nil, bytes.Join(fields[2:], nil))
 				f.metadata.AddEXIF(exif)
+			}
+		default:
+			if i := slices.Index(keywords[:], string(keyword)); i >= 0 {
+				*f.metadata.Text.Fields()[i] = raster.Text(text(kind, rest))
 			}
 		}
 	}

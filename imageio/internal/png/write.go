@@ -6,7 +6,9 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
+	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/klauspost/compress/zlib"
 
@@ -25,24 +27,82 @@ var (
 	matching = deflater{level: 5}
 	// Noise has no repeats to find, and is smaller and far quicker without the search.
 	literal = deflater{level: zlib.HuffmanOnly}
+	quick   = deflater{level: zlib.BestSpeed}
 )
 
-// Append appends p to dst as a 1-bit grey PNG file.
-func Append(dst []byte, p *hopfield.Pattern, resolution raster.Resolution) []byte {
-	s := scratches.Get().(*scratch)
+// The comment is a tEXt chunk straight after the header chunk.
+const (
+	commentOffset  = len(Signature) + 25
+	commentKeyword = "Comment\x00"
+)
+
+type encoder raster.Settings
+
+// NewEncoder returns an encoder of 1-bit grey PNG.
+func NewEncoder(settings raster.Settings) raster.Encoder { return encoder(settings) }
+
+// Comment returns the comment that follows the header chunk.
+func Comment(src *raster.Source) (string, error) {
+	head, err := src.Head(int64(commentOffset + 12 + len(commentKeyword) + raster.MaxComment))
+	if len(head) < commentOffset+8 || !bytes.HasPrefix(head[commentOffset+4:], []byte("tEXt"+commentKeyword)) {
+		return "", err
+	}
+	f := file{src: raster.InMemory(head)}
+	// A chunk that is cut or damaged has no body.
+	body, _ := f.body(chunk{int64(commentOffset + 8), int64(binary.BigEndian.Uint32(head[commentOffset:]))})
+	return strings.TrimPrefix(string(body), commentKeyword), nil
+}
+
+func (e encoder) AppendPage(dst []byte, page raster.Output) ([]byte, error) {
+	s, p := scratches.Get().(*scratch), page.Bits
 	defer scratches.Put(s)
 	var fields [13]byte
 	binary.BigEndian.PutUint32(fields[:], uint32(p.Width()))
 	binary.BigEndian.PutUint32(fields[4:], uint32(p.Height()))
 	fields[8] = 1
 	dst = appendChunk(append(dst, Signature...), "IHDR", fields[:])
-	if resolution.Known() {
-		binary.BigEndian.PutUint32(fields[:], uint32(math.Round(resolution.X*raster.Metre)))
-		binary.BigEndian.PutUint32(fields[4:], uint32(math.Round(resolution.Y*raster.Metre)))
-		dst = appendChunk(dst, "pHYs", fields[:9])
+	if e.Comment != "" {
+		dst = appendChunk(dst, "tEXt", []byte(commentKeyword+e.Comment))
 	}
-	dst = appendChunk(dst, "IDAT", s.compress(s.choose(p), p, p.Height(), p.Height()))
-	return appendChunk(dst, "IEND", nil)
+	dst = appendText(appendDensity(dst, page), page.Metadata)
+	d := &quick
+	if !e.Fast {
+		d = s.choose(p)
+	}
+	dst = appendChunk(dst, "IDAT", s.compress(d, p, p.Height(), p.Height()))
+	return appendChunk(dst, "IEND", nil), nil
+}
+
+func (encoder) AppendEnd(dst []byte) ([]byte, error) { return dst, nil }
+
+func appendDensity(dst []byte, page raster.Output) []byte {
+	density, scale, unit := page.Resolution, raster.Metre, byte(perMetre)
+	if !density.Known() {
+		density, scale, unit = page.Aspect, 1, noUnit
+		if density.X != math.Round(density.X) || density.Y != math.Round(density.Y) {
+			scale = 1000 // only the ratio matters
+		}
+	}
+	if !density.Known() {
+		return dst
+	}
+	body := binary.BigEndian.AppendUint32(make([]byte, 0, 9), uint32(math.Round(density.X*scale)))
+	body = binary.BigEndian.AppendUint32(body, uint32(math.Round(density.Y*scale)))
+	return appendChunk(dst, "pHYs", append(body, unit))
+}
+
+func appendText(dst []byte, metadata raster.Metadata) []byte {
+	for i, text := range metadata.Fields() {
+		switch {
+		case *text == "":
+		case strings.ContainsFunc(*text, func(c rune) bool { return c > unicode.MaxASCII }):
+			// It is not compressed, and has no language or translated keyword.
+			dst = appendChunk(dst, "iTXt", []byte(keywords[i]+"\x00\x00\x00\x00\x00"+*text))
+		default:
+			dst = appendChunk(dst, "tEXt", []byte(keywords[i]+"\x00"+*text))
+		}
+	}
+	return dst
 }
 
 func appendChunk(dst []byte, kind string, body []byte) []byte {

@@ -79,8 +79,10 @@ func Density(x, y uint32, unit float64) Resolution {
 type Page struct {
 	Size        image.Point
 	Resolution  Resolution
+	Aspect      Resolution // pixels per unit, where the file names no unit
 	Orientation Orientation
-	Memory      int64 // the most that Decode holds at once, in bytes
+	Metadata    func() Metadata // may be nil
+	Memory      int64           // the most that Decode holds at once, in bytes
 	Decode      func() (Pixels, error)
 }
 

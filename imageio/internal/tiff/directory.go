@@ -21,6 +21,8 @@ const (
 	tagCompression     tag = 259
 	tagPhotometric     tag = 262
 	tagFillOrder       tag = 266
+	tagDocumentName    tag = 269
+	tagDescription     tag = 270
 	tagStripOffsets    tag = 273
 	tagOrientation     tag = 274
 	tagSamplesPerPixel tag = 277
@@ -31,6 +33,9 @@ const (
 	tagPlanar          tag = 284
 	tagT4Options       tag = 292
 	tagResolutionUnit  tag = 296
+	tagSoftware        tag = 305
+	tagDateTime        tag = 306
+	tagArtist          tag = 315
 	tagPredictor       tag = 317
 	tagColorMap        tag = 320
 	tagTileWidth       tag = 322
@@ -42,21 +47,23 @@ const (
 	tagSampleFormat    tag = 339
 	tagSubsampling     tag = 530
 	tagXMP             tag = 700
+	tagCopyright       tag = 33432
 	tagDNGVersion      tag = 50706
 	tagCanonRaw        tag = 50648
 )
 
 // The types of a field's values that are named here.
 const (
+	typeASCII    = 2
 	typeShort    = 3
 	typeLong     = 4
 	typeRational = 5
 )
 
-// typeSize returns the bytes in one value of a whole or rational type, else 0.
+// typeSize returns the bytes in one value of a text, whole or rational type, else 0.
 func typeSize(kind uint16) int64 {
 	switch kind {
-	case 1, 6, 7:
+	case 1, typeASCII, 6, 7:
 		return 1
 	case typeShort, 8:
 		return 2

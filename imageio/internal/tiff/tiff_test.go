@@ -35,7 +35,7 @@ func build(pages ...testPage) []byte {
 	order, file := binary.LittleEndian, []byte("II*\x00")
 	for _, page := range pages {
 		pointer := len(file)
-		file = append(file, End+page.data...)
+		file = append(file, end+page.data...)
 		all := fields{
 			tagWidth: {2}, tagHeight: {1}, tagBitsPerSample: {8}, tagPhotometric: {blackIsZero},
 			tagStripOffsets: {0}, tagStripByteCounts: {uint16(len(page.data))},
@@ -59,7 +59,7 @@ func build(pages ...testPage) []byte {
 		order.PutUint32(file[pointer:], uint32(len(file)))
 		file = append(file, entries...)
 	}
-	return append(file, End...)
+	return append(file, end...)
 }
 
 func compressed(data string, writer func(io.Writer) io.WriteCloser) string {
@@ -146,13 +146,13 @@ func TestWhichDirectoriesArePages(t *testing.T) {
 
 func TestCutWithinThePointerToTheNextPage(t *testing.T) {
 	p := pagetest.Random(40, 9, 0.5)
-	firstPage, file := len(write(t, p))-len(End), write(t, p, p)
-	for kept := 1; kept < len(End); kept++ {
+	firstPage, file := len(write(t, p))-len(end), write(t, p, p)
+	for kept := 1; kept < len(end); kept++ {
 		if pages, err := Read(raster.InMemory(file[:firstPage+kept])); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("with %d bytes of the pointer: got %d pages and error %v", kept, len(pages), err)
 		}
 	}
-	if pages, err := Read(raster.InMemory(file[:len(file)-len(End)])); len(pages) != 2 {
+	if pages, err := Read(raster.InMemory(file[:len(file)-len(end)])); len(pages) != 2 {
 		t.Errorf("without the last pointer: got %d pages and error %v, want 2", len(pages), err)
 	}
 }
@@ -165,14 +165,15 @@ func TestPerCentimetre(t *testing.T) {
 }
 
 func write(tb testing.TB, patterns ...*hopfield.Pattern) (file []byte) {
+	e := NewEncoder(raster.Settings{})
 	for _, p := range patterns {
-		page, err := AppendPage(nil, int64(len(file)), p, raster.Resolution{X: 204, Y: 98})
+		page, err := e.AppendPage(nil, raster.Output{Bits: p, Resolution: raster.Resolution{X: 204, Y: 98}})
 		if err != nil {
 			tb.Fatal(err)
 		}
 		file = append(file, page...)
 	}
-	return append(file, End...)
+	return append(file, end...)
 }
 
 func tiffcp(t *testing.T, file []byte, options string) []byte {
