@@ -56,8 +56,8 @@ func TestReferencesRefused(t *testing.T) {
 		{Dense, nil, []string{"no references"}},
 		{Dense, []*Pattern{NewPattern(0, 4)}, []string{"0x4"}},
 		{Custom, nero, []string{"not a learning rule"}},
-		{Storkey, []*Pattern{NewPattern(105, 105)}, []string{"105x105", "--size", "dense, pinv or hebb"}},
-		{Storkey, []*Pattern{NewPattern(90, 90), NewPattern(90, 89), NewPattern(89, 90)}, []string{"3 sizes", "--size"}},
+		{Storkey, []*Pattern{NewPattern(105, 105)}, []string{"105x105", "64x64", "dense, pinv or hebb"}},
+		{Storkey, []*Pattern{NewPattern(90, 90), NewPattern(90, 89), NewPattern(89, 90)}, []string{"3 sizes", "64x64"}},
 		{PseudoInverse, slices.Repeat(nero[:1], MaxPseudoInverse+1), []string{"at most 4096", "dense"}},
 	} {
 		_, err := Store(t.Context(), named(c.refs...), StoreOptions{Rule: c.rule})

@@ -106,7 +106,7 @@ func signedSum(values, signs []float64) float64 {
 
 // checkStorkeySizes refuses sizes whose matrices are too large, singly or together.
 func checkStorkeySizes(sizes ...image.Point) error {
-	const advice = "shrink the images (--size 64x64) or use the dense, pinv or hebb rule"
+	const advice = "shrink the images to 64x64, or use the dense, pinv or hebb rule"
 	weights := 0
 	for _, size := range sizes {
 		n := size.X * size.Y

@@ -2,134 +2,109 @@ package pipeline
 
 import (
 	"context"
-	"maps"
-	"os"
-	"slices"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/batch"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
-// A lineup is the versions of one image across several folders.
-type lineup struct {
-	// lead is the first folder that has the image.
-	lead int
-	// files has, for each folder, the files that hold the pages, or none.
-	files [][]string
+// A comparison reads the versions of pages across several folders.
+type comparison struct {
+	*job
+	folders []*input.Folder
+	matches []input.Match
 }
 
-func (l lineup) name() string { return l.files[l.lead][0] }
-
-// lineUp pairs the images of folders. Every image is in exactly one lineup.
-func lineUp(folders []*folder) (lineups []lineup) {
-	left := make([]folder, len(folders)) // the images not yet in a lineup
-	for i, f := range folders {
-		left[i] = folder{images: f.images, single: f.single}
-	}
-	for lead := range left {
-		first := len(lineups)
-		for _, name := range left[lead].images {
-			l := lineup{lead, make([][]string, len(folders))}
-			l.files[lead] = []string{name}
-			lineups = append(lineups, l)
-		}
-		for other := lead + 1; other < len(left) && len(lineups) > first; other++ {
-			p := pair(&left[lead], &left[other])
-			for i, partners := range p.partners {
-				lineups[first+i].files[other] = partners
-			}
-			left[other].images = slices.Sorted(maps.Keys(p.free))
-		}
-	}
-	return lineups
-}
-
-// readFolders is readFolder for several paths.
-func (j *job) readFolders(paths []string, outputs ...string) ([]*folder, error) {
-	folders := make([]*folder, len(paths))
-	for i, path := range paths {
-		var err error
-		if folders[i], err = j.readFolder(path, append(within(path, paths), outputs...)...); err != nil {
-			return nil, err
-		}
-	}
-	return folders, nil
-}
-
-// within returns those of paths that are not the folder at path, and so might
-// lie inside it, as scans/clean does in scans. Their images are not its own.
-func within(path string, paths []string) []string {
-	info, err := os.Stat(path)
-	return slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return err != nil || isFile(other, info) })
-}
-
-// A spread is one page in each of its versions, with nil for those missing.
-type spread struct {
-	lineup
+// versions is one page as each folder has it. A missing one has no Pattern.
+type versions struct {
+	input.Match
+	index  int
 	number int // counts from 1 in a file of several pages, and is otherwise 0
-	images []*hopfield.Pattern
+	pages  []imageio.Page
 }
 
-// compare calls visit for every page of every lineup, and returns how many
-// lineups went well. What visit returns is kept if its whole lineup does.
-func (j *job) compare(ctx context.Context, folders []*folder, lineups []lineup, visit func(spread) ([]report.Row, error)) int {
-	j.progress("comparing", 0, len(lineups))
-	path := func(i int) string { return folders[lineups[i].lead].path(lineups[i].name()) }
-	return j.each(ctx, len(lineups), path, func(s slot) error {
-		l := lineups[s.index]
-		docs := make([]*document, len(folders))
-		var longest *document
-		for i, names := range l.files {
+// label names the page as reports do.
+func (v versions) label() string { return (&report.Row{Name: v.Name(), Page: v.number}).Label() }
+
+// compare calls visit for every page of every match, and then keep for each match
+// that went well, with its open documents and what visit returned. Both are called
+// from many goroutines. It returns how many matches went well.
+func compare[T any](ctx context.Context, c comparison,
+	visit func(versions) (T, error), keep func(match int, docs []*input.Document, pages []T) error,
+) int {
+	lead := func(i int) (*input.Folder, string) { return c.folders[c.matches[i].Lead], c.matches[i].Name() }
+	return c.eachFile(ctx, len(c.matches), lead, func(s batch.Slot) error {
+		m, docs := c.matches[s.Index], make([]*input.Document, len(c.folders))
+		var longest *input.Document
+		for i, names := range m.Files {
 			if names == nil {
 				continue
 			}
-			doc, err := openDocument(folders[i], names, j.Read)
+			doc, err := c.folders[i].Open(names...)
 			if err != nil {
-				return blame(folders, l, i, err)
+				return c.blame(m, i, err)
 			}
-			defer doc.close()
-			if docs[i] = doc; longest == nil || doc.pages() > longest.pages() {
+			defer doc.Close()
+			if docs[i] = doc; longest == nil || doc.Pages() > longest.Pages() {
 				longest = doc
 			}
 		}
-		var rows []report.Row
-		err := longest.eachPage(func(index int) error {
-			var memory int64
-			for i, doc := range docs {
-				if doc != nil && index >= doc.pages() {
-					docs[i] = nil
-				} else if doc != nil {
-					memory += doc.memory(index)
-				}
-			}
-			return s.reserve(ctx, memory, func(int) error {
-				view := spread{l, longest.number(index), make([]*hopfield.Pattern, len(docs))}
-				for i, doc := range docs {
-					if doc != nil {
-						p, err := j.readPage(doc, index)
-						if err != nil {
-							return blame(folders, l, i, err)
-						}
-						view.images[i] = p.Pattern
+		has := func(doc *input.Document, index int) bool { return doc != nil && index < doc.Pages() }
+		results := make([]T, longest.Pages())
+		err := batch.Pages[T]{
+			Count: len(results),
+			Memory: func(index int) (bytes int64) {
+				for _, doc := range docs {
+					if has(doc, index) {
+						bytes += doc.Memory(index)
 					}
 				}
-				pageRows, err := visit(view)
-				rows = append(rows, pageRows...)
-				return err
-			})
-		})
-		if err == nil {
-			j.record(func(r *report.Report) { r.Rows = append(r.Rows, rows...) })
+				return bytes
+			},
+			Work: func(_ context.Context, index, _ int) (result T, err error) {
+				v := versions{m, index, longest.Number(index), make([]imageio.Page, len(docs))}
+				for i, doc := range docs {
+					if !has(doc, index) {
+						continue
+					}
+					if v.pages[i], err = c.readPage(doc, index); err != nil {
+						return result, c.blame(m, i, err)
+					}
+				}
+				results[index], err = visit(v)
+				return results[index], err
+			},
+		}.Run(ctx, s)
+		if err != nil || keep == nil {
+			return err
 		}
-		return err
+		return keep(s.Index, docs, results)
 	})
 }
 
 // blame names the file in folder i as the cause of err, unless the failure is
 // listed under that file anyway.
-func blame(folders []*folder, l lineup, i int, err error) error {
-	if i == l.lead {
+func (c comparison) blame(m input.Match, i int, err error) error {
+	if i == m.Lead {
 		return err
 	}
-	return fileError{"its partner " + folders[i].path(l.files[i][0]), err}
+	return fault.In("its partner "+c.folders[i].Path(m.Files[i][0]), err)
+}
+
+// checkAlike refuses versions that cannot be compared pixel by pixel.
+func (c comparison) checkAlike(v versions) error {
+	first := v.pages[0].Pattern
+	for i, p := range v.pages {
+		switch {
+		case v.Files[i] == nil:
+		case p.Pattern == nil:
+			return c.blame(v.Match, i, fault.New(fault.Mismatch, "has no such page; give files that have the same pages"))
+		case p.Pattern.Size() != first.Size():
+			return c.blame(v.Match, i, fault.New(fault.Mismatch, "is %dx%d, not %dx%d; use {Size} to bring both to one size",
+				p.Pattern.Width(), p.Pattern.Height(), first.Width(), first.Height()))
+		}
+	}
+	return nil
 }

@@ -2,122 +2,262 @@ package pipeline
 
 import (
 	"context"
+	"io"
+	"path"
+	"sync"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/batch"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
-// A conversion turns each page of some files into a page of output.
+// A conversion takes each page of some files through a cleaner to an output.
 type conversion struct {
-	stage string
-	in    *folder
-	tasks []task
-	to    destination
-	// change returns the output of a page, and its rows for the report.
-	change func(context.Context, page) (*hopfield.Pattern, []report.Row, error)
-	// revisit has change called also for pages that an earlier run wrote, so
-	// that a resumed job's report and sheets are complete.
-	revisit bool
+	*job
+	stage   string
+	in      *input.Folder
+	tasks   []output.Task
+	to      output.Destination
+	cleaner *cleaner
+	// folder comes before the names of outputs in rows.
+	folder string
+	// keepRows collects the rows, and announceRows passes them to OnRow.
+	keepRows, announceRows bool
+	// keptRows asks for rows also for the files that an earlier run wrote.
+	keptRows bool
+	// unwritten makes rows, and no output.
+	unwritten bool
 }
 
-// A page is one input to a conversion.
-type page struct {
-	*hopfield.Pattern
-	name   string
-	number int    // counts from 1 in a file of several pages, and is otherwise 0
-	output string // the file that it goes to
-	cores  int
-	// earlier is the output that an earlier run wrote, if this is a revisit.
-	earlier     *hopfield.Pattern
-	earlierPath string
+// converted is the outcome of a conversion.
+type converted struct {
+	rows []report.Row
+	// good counts the files that went well, kept those among them that an earlier
+	// run wrote.
+	good, kept int
 }
 
-// convert does a conversion, and returns the number of files that went well.
-func (j *job) convert(ctx context.Context, c conversion) int {
-	j.progress(c.stage, 0, len(c.tasks))
-	path := func(i int) string { return c.in.path(c.tasks[i].input) }
-	return j.each(ctx, len(c.tasks), path, func(s slot) error {
-		t := c.tasks[s.index]
-		doc, err := openDocument(c.in, []string{t.input}, j.Read)
+// route lists the input of [Denoise] or [Noise], and names its outputs.
+func (j *job) route(ctx context.Context, in, out string, o input.Options) (c *conversion, err error) {
+	if err := j.checkOutput(out); err != nil {
+		return nil, err
+	}
+	if j.FilesFrom != "" {
+		var list []byte
+		if list, err = input.ReadAll(ctx, j.FilesFrom, j.Stdin, j.Memory); err == nil {
+			o.Only, err = input.ParseList(list, j.Null)
+		}
+		if err != nil {
+			return nil, fault.In("cannot read the list "+j.FilesFrom, err)
+		}
+		j.protect(j.FilesFrom)
+	}
+	c = &conversion{job: j, announceRows: true}
+	o.Outputs, o.SkipOutputs = append(o.Outputs, out), true
+	if c.in, err = j.list(ctx, in, o); err != nil {
+		return nil, err
+	}
+	if !c.in.Single {
+		if c.to, err = output.RouteFolder(in, out); err == nil {
+			c.tasks = c.in.Tasks(c.to, j.Format, j.Shard)
+		}
+		return c, err
+	}
+	var task output.Task
+	if c.to, task, err = output.RouteImage(c.in.Images[0], out, j.Format, j.Stdout); j.Shard.Holds(task.Input) {
+		c.tasks = []output.Task{task}
+	}
+	return c, err
+}
+
+// planOutputs adds the conversion's files to the job's plan.
+func (c *conversion) planOutputs(ctx context.Context) { c.plan.Pages(ctx, c.in, c.tasks, c.to) }
+
+func (c *conversion) run(ctx context.Context) (result converted) {
+	var mu sync.Mutex
+	if c.keepRows {
+		result.rows = make([]report.Row, 0, len(c.tasks))
+	}
+	c.monitor.Progress(c.stage, 0, len(c.tasks))
+	file := func(i int) (*input.Folder, string) { return c.in, c.tasks[i].Input }
+	result.good = c.eachFile(ctx, len(c.tasks), file, func(s batch.Slot) error {
+		rows, kept, err := c.convertFile(ctx, s, c.tasks[s.Index])
 		if err != nil {
 			return err
 		}
-		defer doc.close()
-		earlier, err := j.earlierOutput(ctx, s, c.to, t, doc)
-		if err != nil {
-			return err
+		if c.announceRows {
+			c.monitor.Finished(rows)
 		}
-		var rows []report.Row
-		if earlier != nil {
-			defer earlier.close()
+		mu.Lock()
+		defer mu.Unlock()
+		if c.keepRows {
+			result.rows = append(result.rows, rows...)
 		}
-		if earlier == nil || c.revisit {
-			rows, err = j.convertPages(ctx, s, c, doc, earlier)
+		if kept {
+			result.kept++
 		}
-		if err == nil {
-			j.record(func(r *report.Report) {
-				r.Rows = append(r.Rows, rows...)
-				if earlier != nil && !c.revisit {
-					r.Resumed++
-				}
-			})
-		}
-		return err
+		return nil
 	})
+	return result
 }
 
-// convertPages holds one page of doc in memory at a time. It writes nothing if
-// there is an earlier output.
-func (j *job) convertPages(ctx context.Context, s slot, c conversion, doc, earlier *document) (rows []report.Row, err error) {
-	t := c.tasks[s.index]
-	out, err := j.newPageWriter(c.to, t, doc.pages())
+// convertFile returns the rows of one input, and whether its output was kept.
+func (c *conversion) convertFile(ctx context.Context, s batch.Slot, t output.Task) ([]report.Row, bool, error) {
+	f := fileConversion{conversion: c, slot: s, name: t.Input}
+	var err error
+	if f.doc, err = c.in.Open(t.Input); err != nil {
+		return nil, false, err
+	}
+	defer f.doc.Close()
+	// The sum comes first: if the file changes meanwhile, a resumed job redoes it.
+	if f.sum, err = f.doc.SHA256(0); err != nil {
+		return nil, false, err
+	}
+	if c.unwritten {
+		rows, err := f.cleanPages(ctx, nil)
+		return rows, false, err
+	}
+	stamp := output.Stamp{Input: f.sum, Settings: c.cleaner.digestFor(t.Input)}
+	if f.out, err = c.plan.NewPageWriter(c.to, t, f.doc.Pages(), stamp, f.newEncoder); err != nil {
+		return nil, false, err
+	}
+	defer f.out.Discard()
+	if c.in.Single && len(f.out.Names) > 1 {
+		c.monitor.Warn("%s has %d pages, so they go to %v; a .tif file would hold them all",
+			c.in.Given, f.doc.Pages(), output.Series(c.to.Path(string(t.Series()))))
+	}
+	if f.kept, err = f.openKept(ctx); err != nil {
+		return nil, false, err
+	}
+	var rows []report.Row
+	if f.kept == nil {
+		rows, err = f.write(ctx)
+	} else {
+		defer f.kept.Close()
+		rows, err = f.describeKept(ctx)
+	}
+	if err == nil {
+		err = f.out.DeleteStale()
+	}
+	return rows, f.kept != nil, err
+}
+
+// A fileConversion is the work on one input.
+type fileConversion struct {
+	*conversion
+	slot      batch.Slot
+	name, sum string
+	doc       *input.Document
+	out       *output.PageWriter
+	kept      *input.Document // what an earlier run wrote, if it is to stay
+}
+
+// newEncoder is the one place where a file's Writer is made.
+func (f *fileConversion) newEncoder(w io.Writer, format imageio.Format, comment string) output.Encoder {
+	writer := imageio.NewWriter(w, format)
+	writer.Comment, writer.Fast = comment, f.cleaner.hurried
+	return writer
+}
+
+// openKept opens an earlier run's output, if its stamps are current and all its
+// pages decode. Otherwise it returns nil, and the file is redone.
+func (f *fileConversion) openKept(ctx context.Context) (*input.Document, error) {
+	if !f.out.Current() {
+		return nil, nil
+	}
+	kept, err := input.At(f.to.Dir(), imageio.Options{}).Open(f.out.Names...)
+	if err == nil {
+		err = batch.Pages[imageio.Page]{
+			Count: kept.Pages(), Memory: kept.Memory,
+			Work: func(_ context.Context, index, _ int) (imageio.Page, error) { return kept.Page(index) },
+		}.Run(ctx, f.slot)
+		if err == nil && kept.Pages() == f.doc.Pages() {
+			return kept, nil
+		}
+		kept.Close()
+	}
+	if err == nil || fault.CodeOf(err) == fault.Damaged {
+		return nil, nil
+	}
+	// Someone may have saved it again in a form that is not read.
+	return nil, fault.In("its earlier output "+f.to.Path(f.out.Names[0])+" is left alone", err)
+}
+
+func (f *fileConversion) write(ctx context.Context) ([]report.Row, error) {
+	if err := f.out.Check(); err != nil {
+		return nil, err
+	}
+	rows, err := f.cleanPages(ctx, f.out.Write)
+	if err == nil {
+		err = f.out.Close()
+	}
 	if err != nil {
 		return nil, err
 	}
-	defer out.close()
-	if c.in.single && len(out.names) > 1 {
-		j.warn("%s has %d pages, so they go to %s; a .tif file would hold them all", c.in.given, doc.pages(), series(c.to.path(string(t.pages()))))
-	}
-	uncounted := doc.pages() - 1
-	j.advance(0, uncounted)
-	defer func() { j.advance(uncounted, 0) }()
-
-	err = doc.eachPage(func(index int) error {
-		return s.reserve(ctx, doc.memory(index), func(cores int) error {
-			input, err := j.readPage(doc, index)
-			if err != nil {
-				return err
-			}
-			p := page{Pattern: input.Pattern, name: t.input, number: doc.number(index), output: out.name(index), cores: cores}
-			if earlier != nil {
-				kept, err := earlier.page(index)
-				if err != nil {
-					return err
-				}
-				p.earlier, p.earlierPath = kept.Pattern, c.to.path(p.output)
-			}
-			changed, pageRows, err := c.change(ctx, p)
-			if err == nil && earlier == nil {
-				err = out.write(index, imageio.Page{Pattern: changed, Resolution: input.Resolution})
-			}
-			rows = append(rows, pageRows...)
-			if uncounted > 0 {
-				uncounted--
-				j.advance(1, 0)
-			}
-			return err
-		})
-	})
-	return rows, err
+	return rows, f.nameOutputs(rows, func(page int) (string, error) { return f.out.Sums[f.out.FileOf(page)], nil })
 }
 
-// readPage decodes a page, and warns if the file had lost part of it.
-func (j *job) readPage(doc *document, index int) (imageio.Page, error) {
-	p, err := doc.page(index)
-	if p.DamagedRows > 0 {
-		j.warn("%s: %d rows of page %d were damaged in the file and have been patched; check that page by eye",
-			doc.folder.path(doc.names[0]), p.DamagedRows, index+1)
+func (f *fileConversion) describeKept(ctx context.Context) ([]report.Row, error) {
+	if !f.keptRows {
+		return nil, nil
 	}
-	return p, err
+	rows, err := f.cleanPages(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return rows, f.nameOutputs(rows, f.kept.SHA256)
+}
+
+// nameOutputs gives the rows of the first trial their output files.
+func (f *fileConversion) nameOutputs(rows []report.Row, sumOf func(page int) (string, error)) (err error) {
+	for i := range rows {
+		if row := &rows[i]; row.Trial <= 1 && err == nil {
+			page := max(row.Page-1, 0)
+			row.Output, row.Kept = path.Join(f.folder, f.out.Names[f.out.FileOf(page)]), f.kept != nil
+			row.OutputSHA256, err = sumOf(page)
+		}
+	}
+	return err
+}
+
+// cleanPages decodes and cleans the pages side by side, and passes them in order
+// to write, if that is not nil.
+func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page) error) (rows []report.Row, err error) {
+	uncounted := max(f.doc.Pages()-1, 0)
+	f.monitor.Advance(0, uncounted)
+	defer func() { f.monitor.Advance(uncounted, 0) }()
+	err = batch.Pages[cleaned]{
+		Count: f.doc.Pages(), Memory: f.doc.Memory,
+		Work: func(ctx context.Context, index, cores int) (result cleaned, err error) {
+			p := page{name: f.name, number: f.doc.Number(index), cores: cores}
+			if p.Page, err = f.readPage(f.doc, index); err != nil {
+				return result, err
+			}
+			if f.kept != nil {
+				kept, err := f.kept.Page(index)
+				if p.kept = kept.Pattern; err != nil {
+					return result, err
+				}
+			}
+			return f.cleaner.clean(ctx, p)
+		},
+		Deliver: func(_ int, result cleaned) error {
+			rows = append(rows, result.rows...)
+			if uncounted > 0 {
+				uncounted--
+				f.monitor.Advance(1, 0)
+			}
+			if write == nil {
+				return nil
+			}
+			return write(result.page)
+		},
+	}.Run(ctx, f.slot)
+	for i := range rows {
+		rows[i].InputSHA256 = f.sum
+	}
+	return rows, err
 }

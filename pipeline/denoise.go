@@ -2,15 +2,14 @@ package pipeline
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 	"github.com/hopdenoise/hopdenoise/pipeline/sheet"
 )
@@ -38,106 +37,93 @@ type DenoiseOptions struct {
 	KeepKnown bool
 }
 
-// Denoise restores the images at in, and writes them to out.
-func Denoise(ctx context.Context, in, out string, options DenoiseOptions) (*report.Report, error) {
-	j, err := newJob("denoise", options.Options)
+// Denoise restores the images at in, and writes them to out. A folder with no
+// images is no error.
+func Denoise(ctx context.Context, in, out string, o DenoiseOptions) (*report.Report, error) {
+	j, err := newJob(o.Options)
 	if err != nil {
 		return nil, err
 	}
-	restorer, err := j.denoiser(ctx, options)
+	m, modelSum, err := j.readModel(ctx, o.Model)
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := j.readFolder(in, out, options.Sheets)
+	cleaner, err := o.cleaner(j, m)
 	if err != nil {
 		return nil, err
 	}
-	inputs.leaveOut(options.Mask)
-	tasks, to, err := j.route(inputs, out)
+	c, err := j.route(ctx, in, out, input.Options{Outputs: []string{o.Sheets}, Exclude: []string{o.Mask}})
 	if err != nil {
 		return nil, err
 	}
-	j.report.Settings.Input, j.report.Settings.Output = in, out
+	r := &report.Report{Command: "denoise", Settings: cleaner.settings}
+	s := &r.Settings
+	s.Input, s.Output, s.FilesFrom, s.Mask, s.Model, s.ModelSHA256 = in, out, o.FilesFrom, o.Mask, o.Model, modelSum
 
-	plan := j.newPlan()
-	reports := plan.reports(options.Reports)
-	album := plan.album(sheetsIn(options.Sheets, j.Shard), sheet.Options{Title: in, Columns: []string{"before", "after"}})
-	defer album.close()
-	plan.images(inputs, tasks, to)
-	if ok, err := plan.start([]*folder{inputs}, options.Model, options.Mask); !ok {
-		return j.unstarted(err)
+	records := &cleaner.recorder
+	if records.Reports, err = record.PlanReports(j.plan, o.Reports, true); err != nil {
+		return nil, err
+	}
+	records.Sheets = record.PlanSheets(j.plan, o.Sheets, j.Shard.Suffix(),
+		sheet.Options{Title: in, Columns: []string{"before", "after"}, Workers: j.Jobs})
+	defer records.Sheets.Close()
+	c.planOutputs(ctx)
+	if ok, err := j.plan.Start(ctx); !ok {
+		return unstarted(r, err)
 	}
 
-	asIs := options.NoiseLevel != nil && *options.NoiseLevel == 0
-	j.report.Rows = slices.Grow(j.report.Rows, len(tasks))
-	j.convert(ctx, conversion{
-		stage: "cleaning", in: inputs, tasks: tasks, to: to,
-		revisit: len(options.Reports) > 0 || options.Sheets != "",
-		change: func(ctx context.Context, p page) (restored *hopfield.Pattern, rows []report.Row, err error) {
-			rows = []report.Row{{Name: p.name, Page: p.number, Output: p.output}}
-			row := &rows[0]
-			switch {
-			case asIs:
-				restored = p.Pattern
-			case p.earlier != nil && restorer.model.Kind() == model.KindLocal:
-				// Whole-image recall is quick, and is repeated so that no doubt goes unsaid.
-				restored = p.earlier
-			default:
-				if restored, err = restorer.restore(ctx, p.Pattern, p.cores, row); err != nil {
-					return nil, nil, err
-				}
-			}
-			if err := p.confirm(restored); err != nil {
-				return nil, nil, err
-			}
-			row.Measure(nil, p.Pattern, restored)
-			reports.show(row, nil, p.Pattern, restored)
-			album.addRow(row, p.Pattern, restored)
-			return restored, rows, nil
-		},
-	})
-	return j.finish(ctx, reports, album.write(ctx))
+	// A file does not hold the network's doubts, so a page that someone is going
+	// to look at is cleaned again, as is one whose recall costs next to nothing.
+	cleaner.trustsKept = !records.WantsImages() && !cleaner.quick
+	c.stage, c.cleaner, c.keepRows = "cleaning", cleaner, true
+	c.keptRows = len(o.Reports) > 0 || o.Sheets != "" || o.OnRow != nil
+	result := c.run(ctx)
+	if r.Rows = result.rows; !c.keptRows {
+		r.Resumed = result.kept
+	}
+	return j.finish(ctx, r, records.Reports, records.Sheets.Write(ctx, j.monitor))
 }
 
-// denoiser reads the model and mask that options name.
-func (j *job) denoiser(ctx context.Context, o DenoiseOptions) (r restorer, err error) {
-	recall := model.Options{Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown}
-	settings := &j.report.Settings
-	settings.Updates, settings.NoiseLevel = []string{o.Update.String()}, "auto"
-	settings.Mask, settings.KeepKnown = o.Mask, o.KeepKnown
-	if level := o.NoiseLevel; level != nil {
-		if !(0 <= *level && *level < 0.5) {
-			return r, fmt.Errorf("--noise-level is %v; give auto, or a flip probability from 0 to below 0.5, such as 0.05 or 5%%", *level)
+// cleaner returns the cleaner that the options ask for.
+func (o *DenoiseOptions) cleaner(j *job, m model.Model) (*cleaner, error) {
+	recall, level := model.Options{Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown}, "auto"
+	if rate := o.NoiseLevel; rate != nil {
+		if !(0 <= *rate && *rate < 0.5) {
+			return nil, usage("{NoiseLevel} is %v; give auto, or a flip probability from 0 to below 0.5, such as 0.05 or 5%%", *rate)
 		}
-		recall.Noise, settings.NoiseLevel = new(local.Flips(*level)), formatRate(*level)
+		recall.Noise, level = new(local.Flips(*rate)), formatRate(*rate)
 	}
-	if o.Mask != "" {
-		mask, err := imageio.ReadFile(o.Mask, imageio.Options{Size: j.Read.Size})
-		if err != nil {
-			return r, fileError{"the mask " + o.Mask, readError(err)}
-		}
-		if ink := mask.Pattern.InkCount(); ink == 0 || ink == mask.Pattern.Len() {
-			return r, fmt.Errorf("the mask %s is all one colour; make it black over the region to repair, and white elsewhere", o.Mask)
-		}
-		recall.Mask = mask.Pattern
-	} else if o.KeepKnown {
-		return r, errors.New("--keep-known keeps the pixels outside a mask; give one with --mask")
+	var err error
+	if recall.Mask, err = o.readMask(j); err != nil {
+		return nil, err
 	}
-	m, err := j.readModel(ctx, o.Model)
+	c, err := j.newCleaner(m, o.Effort, recall)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
-	if whole, ok := m.(model.Whole); ok {
-		// The local network's energy costs several times its recall, so only Run records it.
-		recall.RecordEnergy = len(o.Reports) > 0
-		settings.Rules = []string{whole.Memory.Rule().String()}
-		if recall.Mask != nil {
-			if _, err := whole.Memory.Network(recall.Mask.Size()); err != nil {
-				return r, fileError{"the mask " + o.Mask, err}
-			}
-		}
+	// Where energy costs several times the recall, only Run records it.
+	c.options.RecordEnergy = c.quick && len(o.Reports) > 0
+	c.condition, c.settings.NoiseLevel, c.unrestored = report.Condition{}, level, o.NoiseLevel != nil && *o.NoiseLevel == 0
+	c.seal()
+	return c, nil
+}
+
+func (o *DenoiseOptions) readMask(j *job) (*hopfield.Pattern, error) {
+	switch {
+	case o.Mask == "" && o.KeepKnown:
+		return nil, usage("{KeepKnown} keeps the pixels outside a mask; give one with {Mask}")
+	case o.Mask == "":
+		return nil, nil
 	}
-	return j.newRestorer(m, o.Effort, recall)
+	j.protect(o.Mask)
+	mask, err := readImage("mask", o.Mask, imageio.Options{Size: o.Read.Size})
+	if err != nil {
+		return nil, err
+	}
+	if ink := mask.Pattern.InkCount(); ink == 0 || ink == mask.Pattern.Len() {
+		return nil, usage("the mask %s is all one colour; make it black over the region to repair, and white elsewhere", o.Mask)
+	}
+	return mask.Pattern, nil
 }
 
 func formatRate(rate float64) string { return strconv.FormatFloat(rate, 'f', -1, 64) }

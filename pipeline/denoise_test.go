@@ -36,7 +36,7 @@ func TestTheBuiltInNetworkMeasuresAndRemovesNoise(t *testing.T) {
 
 	_, err = Denoise(t.Context(), in, out, DenoiseOptions{Options: Options{Overwrite: true}, NoiseLevel: new(0.0)})
 	must(t, err)
-	equal(t, "at noise level 0", readFiles(t, out), readFiles(t, in))
+	equal(t, "at noise level 0", readImages(t, out), readFiles(t, in))
 }
 
 func TestAModelRunsAtTheEffortItWasTrainedFor(t *testing.T) {
@@ -93,7 +93,7 @@ func TestAMaskRepairsATornImage(t *testing.T) {
 	}
 	options.Model = ""
 	_, err := Denoise(t.Context(), in, t.TempDir(), options)
-	wantError(t, err, "--network whole")
+	wantError(t, err, "Network whole")
 }
 
 func TestNoiseFollowsTheSeedAndThePath(t *testing.T) {
@@ -101,21 +101,13 @@ func TestNoiseFollowsTheSeedAndThePath(t *testing.T) {
 		out := t.TempDir()
 		_, err := Noise(t.Context(), in.write(t), out, NoiseOptions{Options: Options{Seed: seed}, Rate: 0.2})
 		must(t, err)
-		return readFiles(t, out)
+		return readImages(t, out)
 	}
 	one, two := files{"b.png": png(t, 1)}, files{"a.png": png(t, 1), "b.png": png(t, 1)}
 	equal(t, "with other files beside it", noisy(two, 1)["b.png"], noisy(one, 1)["b.png"])
 	if got := noisy(two, 1); got["a.png"] == got["b.png"] || got["b.png"] == noisy(one, 2)["b.png"] {
 		t.Error("another path or seed gave the same noise")
 	}
-}
-
-func TestStaleSheetsGoWithAnOverwrite(t *testing.T) {
-	sheets := files{"sheet-001.png": "old", "sheet-002.png": "old", "mine.png": "mine"}.write(t)
-	options := DenoiseOptions{Options: Options{Overwrite: true}, Records: Records{Sheets: sheets}}
-	_, err := Denoise(t.Context(), pictures(t, 2).write(t), t.TempDir(), options)
-	must(t, err)
-	equal(t, "sheets", readFiles(t, sheets).names(), []string{"mine.png", "sheet-001.png"})
 }
 
 // BenchmarkSmallFiles shows the cost of each file beyond recall.

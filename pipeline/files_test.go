@@ -83,6 +83,32 @@ func readFiles(t testing.TB, dir string) files {
 	return f
 }
 
+// readImages is readFiles with the stamps taken out of the images.
+func readImages(t testing.TB, dir string) files {
+	t.Helper()
+	f := readFiles(t, dir)
+	for name, data := range f {
+		f[name] = unstamped(t, data)
+	}
+	return f
+}
+
+func unstamped(t testing.TB, data string) string {
+	t.Helper()
+	r, err := imageio.NewReader(strings.NewReader(data), imageio.Options{})
+	if err != nil {
+		return data
+	}
+	pages := make([]imageio.Page, r.Len())
+	for i := range pages {
+		pages[i], err = r.Page(i)
+		must(t, err)
+	}
+	var plain bytes.Buffer
+	must(t, imageio.Encode(&plain, r.Format(), pages...))
+	return plain.String()
+}
+
 func readPattern(t testing.TB, path ...string) *hopfield.Pattern {
 	t.Helper()
 	page, err := imageio.ReadFile(filepath.Join(path...), imageio.Options{})
@@ -101,6 +127,23 @@ func link(t testing.TB, target string, path ...string) string {
 // copyImages writes the images of in to out with no noise added.
 func copyImages(t testing.TB, in, out string, options Options) (Tally, error) {
 	return Noise(t.Context(), in, out, NoiseOptions{Options: options})
+}
+
+// mustCopy is copyImages for a job that must start.
+func mustCopy(t testing.TB, in, out string, options Options) Tally {
+	t.Helper()
+	tally, err := copyImages(t, in, out, options)
+	must(t, err)
+	return tally
+}
+
+// codes returns the code of each failure, by the file's name in its folder.
+func codes(problems []report.Problem) map[string]string {
+	codes := map[string]string{}
+	for _, p := range problems {
+		codes[p.Input] = p.Code
+	}
+	return codes
 }
 
 // wholeModel returns the path of a model that stores the images in refs.

@@ -8,8 +8,9 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
-	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/inspect"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
 )
 
 // InspectOptions configure [Inspect]. The zero value inspects the built-in
@@ -38,28 +39,28 @@ type Inspected struct {
 }
 
 // Inspect describes what a model holds, and draws it.
-func Inspect(ctx context.Context, options InspectOptions) (Inspected, error) {
-	if options.Pictures == Stream {
-		return Inspected{}, errors.New("there are several pictures, and standard output takes one; name an output folder")
+func Inspect(ctx context.Context, o InspectOptions) (Inspected, error) {
+	if o.Pictures == Stream {
+		return Inspected{}, usage("there are several pictures, and standard output takes one; name an output folder")
 	}
-	options.Shard, options.Resume = Shard{}, false
-	j, err := newJob("inspect", options.Options)
+	o.Shard, o.Resume = Shard{}, false
+	j, err := newJob(o.Options)
 	if err != nil {
 		return Inspected{}, err
 	}
-	inspection, err := j.inspection(ctx, options)
+	inspection, err := o.inspection(ctx, j)
 	if err != nil {
 		return Inspected{}, err
 	}
 	var pictures []inspect.Picture
-	if options.Pictures != "" {
+	if o.Pictures != "" {
 		pictures = inspection.Pictures()
 	}
-	plan := j.newPlan()
-	for _, picture := range pictures {
-		plan.file(filepath.Join(options.Pictures, picture.Name))
+	files := make([]output.File, len(pictures))
+	for i, picture := range pictures {
+		files[i] = j.plan.File(filepath.Join(disk.Resolve(o.Pictures), picture.Name), output.IsPicture)
 	}
-	if ok, err := plan.start(nil, options.Model, options.Image); !ok {
+	if ok, err := j.plan.Start(ctx); !ok {
 		return Inspected{}, err
 	}
 
@@ -68,23 +69,27 @@ func Inspect(ctx context.Context, options InspectOptions) (Inspected, error) {
 		return Inspected{}, err
 	}
 	inspected := Inspected{Text: text.String()}
-	for _, picture := range pictures {
+	var unwritten []error
+	for i, picture := range pictures {
 		png, err := picture.Draw(ctx)
 		if err != nil {
 			return inspected, err
 		}
-		path := filepath.Join(options.Pictures, picture.Name)
-		if err := writeBytes(path, path, j.Overwrite, png); err != nil {
-			return inspected, err
+		if err := files[i].WritePicture(png); err != nil {
+			unwritten = append(unwritten, err)
+		} else {
+			inspected.Pictures = append(inspected.Pictures, files[i].Path())
 		}
-		inspected.Pictures = append(inspected.Pictures, path)
 	}
-	return inspected, nil
+	return inspected, errors.Join(unwritten...)
 }
 
-// inspection reads the model and image that options name.
-func (j *job) inspection(ctx context.Context, o InspectOptions) (inspect.Inspection, error) {
-	m, err := j.readModel(ctx, o.Model)
+// inspection reads the model and image that the options name.
+func (o *InspectOptions) inspection(ctx context.Context, j *job) (inspect.Inspection, error) {
+	if err := checkTrials(o.Trials); err != nil {
+		return nil, err
+	}
+	m, _, err := j.readModel(ctx, o.Model)
 	if err != nil {
 		return nil, err
 	}
@@ -95,12 +100,13 @@ func (j *job) inspection(ctx context.Context, o InspectOptions) (inspect.Inspect
 	}
 	options := inspect.Options{
 		Noise: o.Noise, Update: o.Update, Trials: o.Trials, All: o.All, Seed: j.Seed, Workers: j.Jobs,
-		Progress: func(done, total int) { j.progress("measuring", done, total) },
+		Progress: func(done, total int) { j.monitor.Progress("measuring", done, total) },
 	}
 	if o.Image != "" {
-		page, err := imageio.ReadFile(o.Image, j.Read)
+		j.protect(o.Image)
+		page, err := readImage("image", o.Image, j.Read)
 		if err != nil {
-			return nil, fileError{o.Image, readError(err)}
+			return nil, err
 		}
 		options.Image = page.Pattern
 	}

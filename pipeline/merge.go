@@ -1,12 +1,14 @@
 package pipeline
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
@@ -15,17 +17,15 @@ import (
 // result's Shards say whether any shard is missing.
 func Merge(out string, reports []string, options Options) (*report.Report, error) {
 	options.Shard = Shard{}
-	j, err := newJob("merge", options)
+	j, err := newJob(options)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case out == "":
-		return nil, errNoOutput
-	case out == Stream && j.Stdout == nil:
-		return nil, errNoStdout
-	case len(reports) == 0:
-		return nil, errors.New("there is nothing to merge; name the JSON reports of the shards")
+	if err := j.checkOutput(out); err != nil {
+		return nil, err
+	}
+	if len(reports) == 0 {
+		return nil, usage("there is nothing to merge; name the JSON reports of the shards")
 	}
 	parts := make([]*report.Report, len(reports))
 	for i, path := range reports {
@@ -38,22 +38,25 @@ func Merge(out string, reports []string, options Options) (*report.Report, error
 		return nil, err
 	}
 	if isMissingShard(out, merged) {
-		return nil, fmt.Errorf("%s is the report of a shard, but the first path is where the result goes; put a name such as report.html before it", out)
+		return nil, usage("%s is the report of a shard, but the first path is where the result goes; "+
+			"put a name such as report.html before it", out)
 	}
 	paths := []string{out}
 	switch {
 	case out == Stream:
-		return merged, streamError(merged.WriteJSON(j.Stdout))
-	case isDir(out) || filepath.Ext(out) == "":
-		paths = reportsIn(out, j.Shard)
+		return merged, output.WriteStream(j.Stdout, merged.WriteJSON)
+	case disk.IsDir(out) || filepath.Ext(out) == "":
+		paths = record.ReportsIn(out, "")
 	}
-	plan := j.newPlan()
-	files := plan.reports(paths)
-	files.gallery = nil // reports hold no pictures
-	if ok, err := plan.start(nil, reports...); !ok {
-		return j.unstarted(err)
+	files, err := record.PlanReports(j.plan, paths, false)
+	if err != nil {
+		return nil, err
 	}
-	return merged, files.write(merged, j.replaces())
+	j.protect(reports...)
+	if ok, err := j.plan.Start(context.Background()); !ok {
+		return unstarted(&report.Report{Command: "merge"}, err)
+	}
+	return merged, files.Write(merged)
 }
 
 // isMissingShard reports whether the file at path is a shard that merged lacks,

@@ -2,11 +2,11 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
-	"github.com/hopdenoise/hopdenoise/pipeline/report"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
 )
 
 // NoiseOptions configure [Noise]. The zero value only binarizes.
@@ -19,29 +19,40 @@ type NoiseOptions struct {
 
 // Noise binarizes the images at in, corrupts them, and writes them to out. The
 // noise on an image depends on the seed and on its path below in.
-func Noise(ctx context.Context, in, out string, options NoiseOptions) (Tally, error) {
-	j, err := newJob("noise", options.Options)
+func Noise(ctx context.Context, in, out string, o NoiseOptions) (Tally, error) {
+	j, err := newJob(o.Options)
 	if err != nil {
 		return Tally{}, err
 	}
-	damage := corruption{options.Kind, options.Rate, j.Seed}
-	if err := damage.validate(); err != nil {
-		return Tally{}, err
-	}
-	inputs, err := j.readFolder(in, out)
+	cleaner, err := j.newCorrupter(corruption{o.Kind, o.Rate, o.Seed})
 	if err != nil {
 		return Tally{}, err
 	}
-	tasks, to, err := j.route(inputs, out)
+	c, err := j.route(ctx, in, out, input.Options{})
 	if err != nil {
 		return Tally{}, err
 	}
-	plan := j.newPlan()
-	plan.images(inputs, tasks, to)
-	if ok, err := plan.start([]*folder{inputs}); !ok {
-		return j.tally(0), err
+	c.planOutputs(ctx)
+	if ok, err := j.plan.Start(ctx); !ok {
+		return j.tally(0, 0), err
 	}
-	return j.tally(j.convert(ctx, damage.conversion(inputs, tasks, to))), ctx.Err()
+	c.stage, c.cleaner, c.keptRows = "adding noise", cleaner, o.OnRow != nil
+	result := c.run(ctx)
+	return j.tally(result.good-result.kept, result.kept), ctx.Err()
+}
+
+// newCorrupter returns a cleaner that adds noise and leaves it there.
+func (j *job) newCorrupter(noise corruption) (*cleaner, error) {
+	if err := noise.validate(); err != nil {
+		return nil, err
+	}
+	c, err := j.newCleaner(model.Builtin(), nil, model.Options{})
+	if err != nil {
+		return nil, err
+	}
+	c.noise, c.unrestored = &noise, true
+	c.seal()
+	return c, nil
 }
 
 // A corruption is noise that can be added again, bit for bit.
@@ -53,7 +64,7 @@ type corruption struct {
 
 func (c corruption) validate() error {
 	if !(0 <= c.rate && c.rate <= 1) {
-		return fmt.Errorf("--noise is %v; give a probability from 0 to 1, such as 0.2, or a percentage, such as 20%%", c.rate)
+		return usage("{Noise} is %v; give a probability from 0 to 1, such as 0.2, or a percentage, such as 20%%", c.rate)
 	}
 	_, err := c.kind.MarshalText()
 	return err
@@ -61,16 +72,5 @@ func (c corruption) validate() error {
 
 // apply returns a noisy copy of p. Trials count from 1.
 func (c corruption) apply(p page, trial int) *hopfield.Pattern {
-	return noise.Add(p.Pattern, c.kind, c.rate, seedFor(c.seed, "noise", p.name, p.number, trial))
-}
-
-// conversion writes the noisy copies of the first trial.
-func (c corruption) conversion(in *folder, tasks []task, to destination) conversion {
-	return conversion{
-		stage: "adding noise", in: in, tasks: tasks, to: to,
-		change: func(_ context.Context, p page) (*hopfield.Pattern, []report.Row, error) {
-			noisy := c.apply(p, 1)
-			return noisy, nil, p.confirm(noisy)
-		},
-	}
+	return noise.Add(p.Pattern, c.kind, c.rate, input.SeedFor(c.seed, "noise", p.name, p.number, trial))
 }

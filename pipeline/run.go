@@ -3,16 +3,17 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
-	"github.com/hopdenoise/hopdenoise/pipeline/score"
 	"github.com/hopdenoise/hopdenoise/pipeline/sheet"
 )
 
@@ -22,38 +23,43 @@ import (
 // A sweep gives each of its points a folder within those three, and a shard K/N
 // adds -KofN to the names of its reports and sheets.
 func Run(ctx context.Context, refs, out string, options RunOptions) (*report.Report, error) {
-	j, err := newJob("run", options.Options)
+	j, err := newJob(options.Options)
 	if err != nil {
 		return nil, err
 	}
 	if out == "" || out == Stream {
-		return nil, errors.New("run writes images, sheets and reports; name a folder for them")
+		return nil, usage("run writes images, sheets and reports; name a folder for them")
 	}
-	e := &experiment{job: j, options: options, out: out}
-	if err := e.readInputs(ctx, refs); err != nil {
+	e := &experiment{job: j, options: options, out: disk.Resolve(out)}
+	r := &report.Report{Command: "run"}
+	modelSum, err := e.readInputs(ctx, refs)
+	if err == nil {
+		err = e.planOutputs(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if ok, err := e.plan().start([]*folder{e.refs, e.images}, options.Model); !ok {
-		return j.unstarted(err)
-	}
-	if e.model == nil {
-		if e.files, err = j.readReferences(ctx, e.refs, *e.options.Network); err != nil {
-			return nil, err
-		}
+	if ok, err := j.plan.Start(ctx); !ok {
+		return unstarted(r, err)
 	}
 	// The networks come first, since a refusal must find nothing written.
-	for i := range e.legs {
-		if err := e.prepare(ctx, i); err != nil {
-			return nil, err
-		}
+	if err := e.train(ctx); err != nil {
+		return nil, err
 	}
-	for _, c := range e.corruptions {
-		j.convert(ctx, c)
+	r.Settings = e.conditions[0].cleaner.settings
+	s := &r.Settings
+	s.References, s.Output, s.Model, s.ModelSHA256 = refs, out, options.Model, modelSum
+	e.options.describe(s)
+
+	for _, c := range e.noisyCopies {
+		c.run(ctx)
 	}
-	for i := 0; i < len(e.legs) && err == nil && ctx.Err() == nil; i++ {
-		err = e.measure(ctx, e.legs[i])
+	var errs []error
+	for i := 0; i < len(e.conditions) && ctx.Err() == nil; i++ {
+		rows, err := e.measure(ctx, e.conditions[i])
+		r.Rows, errs = append(r.Rows, rows...), append(errs, err)
 	}
-	return j.finish(ctx, e.reports, err)
+	return j.finish(ctx, r, e.reports, errors.Join(errs...))
 }
 
 // An experiment is the state of one call of Run.
@@ -61,61 +67,61 @@ type experiment struct {
 	*job
 	options      RunOptions
 	out          string
-	refs, images *folder
+	refs, images *input.Folder
+	tasks        []output.Task
 	model        model.Model // given, or nil
-	files        []referenceFile
+	references   []referenceFile
 
-	corruptions []conversion
-	legs        []leg
-	reports     *reportFiles
+	noisyCopies []*conversion
+	conditions  []*condition
+	reports     *record.Reports
 }
 
-// A leg is the work at one point of the sweep.
-type leg struct {
+// A condition is the work at one point of the sweep.
+type condition struct {
 	point
-	folder    string
-	tasks     []task
-	album     *album
-	restorer  restorer
-	condition report.Condition
+	conversion
+	sheets *record.Sheets
 }
 
-func (e *experiment) dir(kind, folder string) string { return filepath.Join(e.out, kind, folder) }
-
-func (e *experiment) readInputs(ctx context.Context, refs string) (err error) {
+// readInputs returns the SHA-256 of the model file, if there is one.
+func (e *experiment) readInputs(ctx context.Context, refs string) (modelSum string, err error) {
 	o := &e.options
 	if o.Model != "" {
-		if e.model, err = e.readModel(ctx, o.Model); err != nil {
-			return err
+		if e.model, modelSum, err = e.readModel(ctx, o.Model); err != nil {
+			return "", err
 		}
 	}
 	if err := o.settle(e.model); err != nil {
-		return err
+		return "", err
 	}
-	o.describe(&e.report.Settings)
-	e.report.Settings.References, e.report.Settings.Output = refs, e.out
-
 	paths := []string{refs}
 	if o.Images != "" {
 		paths = append(paths, o.Images)
 	}
-	folders, err := e.readFolders(paths, e.out)
+	folders, err := e.listEach(ctx, paths, input.Options{Outputs: []string{e.out}, SkipOutputs: true})
 	if err != nil {
-		return err
+		return "", err
 	}
 	e.refs, e.images = folders[0], folders[len(folders)-1]
-	if most := slices.Max(o.Stored); most > len(e.refs.images) {
-		return fmt.Errorf("--stored asks for %d references, and %s has %d; ask for no more than that", most, refs, len(e.refs.images))
+	e.tasks = e.images.Tasks(output.Folder(e.out), e.Format, e.Shard)
+	if most := slices.Max(o.Stored); most > len(e.refs.Images) {
+		return "", usage("{Stored} asks for %d references, and %s has %d; ask for no more than that",
+			most, refs, len(e.refs.Images))
 	}
-	return nil
+	if tries := len(o.points()) * o.Trials; tries > 1 && tries*len(e.tasks) > maxRows {
+		return "", usage("that makes %d results, and the limit is %d; ask for fewer {Trials}, or split the job with {Shard}",
+			tries*len(e.tasks), maxRows)
+	}
+	return modelSum, nil
 }
 
-// storedAt reports which reference files the network of a point holds.
-func (e *experiment) storedAt(p point) func(name string) bool {
+// storedAt reports which reference files the network of a point holds in a trial.
+func (e *experiment) storedAt(p point, trial int) func(name string) bool {
 	if p.stored == 0 {
 		return func(string) bool { return true }
 	}
-	chosen := e.shuffled(e.refs.images)[:p.stored]
+	chosen := input.Shuffled(e.refs.Images, e.Seed, trial)[:p.stored]
 	slices.Sort(chosen)
 	return func(name string) bool {
 		_, found := slices.BinarySearch(chosen, name)
@@ -123,119 +129,138 @@ func (e *experiment) storedAt(p point) func(name string) bool {
 	}
 }
 
-func (e *experiment) plan() *plan {
-	o, plan := &e.options, e.newPlan()
-	e.reports = plan.reports(reportsIn(e.out, e.Shard))
-	tasks := e.share(nameOutputs(e.images.images, e.Format))
-	for _, rate := range o.Noise {
-		to := destination{dir: e.dir("noisy", "")}
-		if len(o.Noise) > 1 {
-			to.dir = e.dir("noisy", formatRate(rate))
-		}
-		plan.images(e.images, tasks, to)
-		c := corruption{o.NoiseKind, rate, e.Seed}.conversion(e.images, tasks, to)
-		c.revisit = true // to confirm that a kept copy has the noise that is measured
-		e.corruptions = append(e.corruptions, c)
+// tasksAt returns the images that are recalled at a point in a trial.
+func (e *experiment) tasksAt(p point, trial int) []output.Task {
+	if p.stored == 0 || e.options.Images != "" {
+		return e.tasks
 	}
-	for _, p := range o.points() {
-		l := leg{point: p, folder: o.folderOf(p), tasks: tasks}
-		if p.stored != 0 && o.Images == "" {
-			isStored := e.storedAt(p)
-			l.tasks = slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return !isStored(t.input) })
-		}
-		l.album = plan.album(sheetsIn(e.dir("sheets", l.folder), e.Shard), sheet.Options{
-			Title:       o.titleOf(p),
-			Columns:     []string{"clean", "noisy", "restored"},
-			Comparisons: []sheet.Comparison{{Label: "errors", From: 0, To: 2}},
-		})
-		plan.images(e.images, l.tasks, destination{dir: e.dir("restored", l.folder)})
-		e.legs = append(e.legs, l)
-	}
-	return plan
+	isStored := e.storedAt(p, trial)
+	return slices.DeleteFunc(slices.Clone(e.tasks), func(t output.Task) bool { return !isStored(t.Input) })
 }
 
-// prepare gives leg i its network, which it may share with the leg before.
-func (e *experiment) prepare(ctx context.Context, i int) (err error) {
-	o, l, m := &e.options, &e.legs[i], e.model
-	switch {
-	case m != nil:
-	case i > 0 && e.legs[i-1].rule == l.rule && e.legs[i-1].stored == l.stored:
-		m = e.legs[i-1].restorer.model
-	case *o.Network == model.KindLocal:
-		effort := local.Default
-		if o.Effort != nil {
-			effort = *o.Effort
-		}
-		m, _, err = e.learn(ctx, e.files, effort, o.Batches)
-	default:
-		isStored := e.storedAt(l.point)
-		m, err = e.store(ctx, slices.DeleteFunc(slices.Clone(e.files), func(f referenceFile) bool { return !isStored(f.name) }), l.rule)
-		if err == nil && len(o.Rules) == 1 && len(o.Stored) == 1 { // a sweep is there to show it
-			err = e.checkFit(ctx, m)
-		}
-	}
-	if err != nil {
+func (e *experiment) planOutputs(ctx context.Context) (err error) {
+	o := &e.options
+	if e.reports, err = record.PlanReports(e.plan, record.ReportsIn(e.out, e.Shard.Suffix()), true); err != nil {
 		return err
 	}
-	l.condition = report.Condition{Update: l.update.String(), Noise: l.noise}
-	if whole, ok := m.(model.Whole); ok {
-		l.condition.Rule, l.condition.Stored = l.rule.String(), whole.Memory.Len()
+	for _, rate := range o.Noise {
+		c := &conversion{job: e.job, stage: "adding noise", in: e.images, tasks: e.tasks, folder: "noisy"}
+		if len(o.Noise) > 1 {
+			c.folder = path.Join(c.folder, formatRate(rate))
+		}
+		if c.cleaner, err = e.newCorrupter(corruption{o.NoiseKind, rate, e.Seed}); err != nil {
+			return err
+		}
+		c.to = output.Folder(filepath.Join(e.out, c.folder))
+		c.planOutputs(ctx)
+		e.noisyCopies = append(e.noisyCopies, c)
 	}
-	recall := model.Options{Update: l.update, MaxSteps: o.MaxSteps, RecordEnergy: m.Kind() == model.KindWhole}
-	l.restorer, err = e.newRestorer(m, o.Effort, recall)
-	return err
+	for _, p := range o.points() {
+		folder := o.folderOf(p)
+		c := &condition{point: p, conversion: conversion{
+			job: e.job, stage: "recalling " + folder, in: e.images, tasks: e.tasksAt(p, 1),
+			folder: path.Join("restored", folder), to: output.Folder(filepath.Join(e.out, "restored", folder)),
+			keepRows: true, announceRows: true, keptRows: true,
+		}}
+		c.sheets = record.PlanSheets(e.plan, filepath.Join(e.out, "sheets", folder), e.Shard.Suffix(), sheet.Options{
+			Title: o.titleOf(p), Columns: []string{"clean", "noisy", "restored"}, Workers: e.Jobs,
+			Comparisons: []sheet.Comparison{{Label: "errors", From: 0, To: 2}},
+		})
+		c.planOutputs(ctx)
+		e.conditions = append(e.conditions, c)
+	}
+	return nil
 }
 
-// measure recalls and scores every trial of a leg, and writes its sheets.
-func (e *experiment) measure(ctx context.Context, l leg) error {
-	defer l.album.close()
-	stage := "recalling"
-	if l.folder != "" {
-		stage += " " + l.folder
+// train gives each condition its cleaner. Neighbours may share a network.
+func (e *experiment) train(ctx context.Context) (err error) {
+	o, m := &e.options, e.model
+	if m == nil {
+		if e.references, err = e.readReferences(ctx, e.refs, *o.Network); err != nil {
+			return err
+		}
 	}
-	e.convert(ctx, conversion{
-		stage: stage, in: e.images, tasks: l.tasks, to: destination{dir: e.dir("restored", l.folder)}, revisit: true,
-		change: func(ctx context.Context, p page) (*hopfield.Pattern, []report.Row, error) { return e.try(ctx, l, p) },
-	})
-	return l.album.write(ctx)
+	for i, c := range e.conditions {
+		if e.model == nil && (i == 0 || e.conditions[i-1].rule != c.rule || e.conditions[i-1].stored != c.stored) {
+			if m, err = e.networkAt(ctx, c.point, 1); err != nil {
+				return err
+			}
+		}
+		if c.cleaner, err = e.cleanerAt(c.point, m); err != nil {
+			return err
+		}
+		c.cleaner.recorder = record.Recorder{Reports: e.reports, Sheets: c.sheets}
+		c.cleaner.seal()
+	}
+	if e.model == nil && len(o.Rules) == 1 && len(o.Stored) == 1 { // a sweep is there to show it
+		return e.checkFit(ctx, m)
+	}
+	return nil
 }
 
-// try returns a row for each trial on a page, and what the first one restored.
-func (e *experiment) try(ctx context.Context, l leg, p page) (first *hopfield.Pattern, rows []report.Row, err error) {
-	damage, truth := corruption{e.options.NoiseKind, l.noise, e.Seed}, score.NewTruth(p.Pattern)
-	rows = make([]report.Row, e.options.Trials)
-	for i := range rows {
-		row := &rows[i]
-		*row = report.Row{Name: p.name, Page: p.number, Condition: l.condition}
-		if len(rows) > 1 {
-			row.Trial = i + 1
+// networkAt trains the network of a point for a trial.
+func (e *experiment) networkAt(ctx context.Context, p point, trial int) (model.Model, error) {
+	o, isStored := &e.options, e.storedAt(p, trial)
+	files := slices.DeleteFunc(slices.Clone(e.references), func(f referenceFile) bool { return !isStored(f.name) })
+	options := TrainOptions{Network: *o.Network, Rule: p.rule, Effort: local.Default, Batches: o.Batches}
+	if o.Effort != nil {
+		options.Effort = *o.Effort
+	}
+	trained, err := e.learn(ctx, files, options)
+	return trained.Model, err
+}
+
+// cleanerAt returns the cleaner for a point, set for all the trials.
+func (e *experiment) cleanerAt(p point, m model.Model) (*cleaner, error) {
+	o := &e.options
+	c, err := e.newCleaner(m, o.Effort, model.Options{Update: p.update, MaxSteps: o.MaxSteps})
+	if err != nil {
+		return nil, err
+	}
+	c.noise, c.condition.Update, c.condition.Noise = &corruption{o.NoiseKind, p.noise, e.Seed}, p.update.String(), p.noise
+	if c.options.RecordEnergy = c.quick; !c.quick {
+		c.samplesEnergy = e.samplesEnergy
+	}
+	if o.Trials > 1 {
+		c.trials = make([]int, o.Trials)
+		for i := range c.trials {
+			c.trials[i] = i + 1
 		}
-		noisy := damage.apply(p, i+1)
-		restored, err := l.restorer.restore(ctx, noisy, p.cores, row)
-		if err == nil && i == 0 {
-			err = p.confirm(restored)
-		}
-		if err == nil && i == 0 && e.samplesEnergy(p) {
-			err = l.restorer.addEnergy(ctx, noisy, p.cores, row)
+	}
+	return c, nil
+}
+
+// measure recalls and scores every trial of a condition, and writes its sheets.
+// If only some references are stored, each trial draws its own, or the confidence
+// intervals would leave out the luck of that draw.
+func (e *experiment) measure(ctx context.Context, c *condition) ([]report.Row, error) {
+	defer c.sheets.Close()
+	var later []int
+	if c.stored != 0 && c.stored < len(e.refs.Images) {
+		c.cleaner.trials, later = c.cleaner.trials[:1], c.cleaner.trials[1:]
+	}
+	rows := c.run(ctx).rows
+	for _, trial := range later {
+		again := c.conversion
+		again.tasks, again.unwritten = e.tasksAt(c.point, trial), true
+		m, err := e.networkAt(ctx, c.point, trial)
+		if err == nil {
+			again.cleaner, err = e.cleanerAt(c.point, m)
 		}
 		if err != nil {
-			return nil, nil, err
+			return rows, err
 		}
-		row.Measure(truth, noisy, restored)
-		if i == 0 {
-			first, row.Output = restored, path.Join("restored", l.folder, p.output)
-			e.reports.show(row, p.Pattern, noisy, restored)
-			l.album.addRow(row, p.Pattern, noisy, restored)
-		}
+		again.cleaner.trials = []int{trial}
+		rows = append(rows, again.run(ctx).rows...)
 	}
-	return first, rows, nil
+	return rows, c.sheets.Write(ctx, e.monitor)
 }
 
-// samplesEnergy picks the pages whose energy under the local network is recorded,
-// which costs several times their recall: the first page of the first few files.
-// The choice is the same however the job is split into shards.
+// samplesEnergy picks the pages whose energy is recorded where that costs several
+// times their recall: the first page of the first few files. The choice is the
+// same however the job is split into shards.
 func (e *experiment) samplesEnergy(p page) bool {
 	const sampled = 4
-	names := e.images.images
-	return *e.options.Network == model.KindLocal && p.number <= 1 && slices.Contains(names[:min(sampled, len(names))], p.name)
+	names := e.images.Images
+	return p.number <= 1 && slices.Contains(names[:min(sampled, len(names))], p.name)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -21,7 +22,7 @@ func TestRunWritesWhatItMeasured(t *testing.T) {
 		"noisy/0.png", "noisy/1.png", "report.csv", "report.html", "report.json",
 		"restored/0.png", "restored/1.png", "sheets/sheet-001.png",
 	})
-	equal(t, "restored", readFiles(t, filepath.Join(out, "restored")), pictures(t, 2))
+	equal(t, "restored", readImages(t, filepath.Join(out, "restored")), pictures(t, 2))
 	for _, row := range r.Rows {
 		flipped := readPattern(t, out, "noisy", row.Name).Distance(readPattern(t, out, row.Output))
 		equal(t, "errors before and after", []int64{row.Before.Errors(), row.After.Errors()}, []int64{int64(flipped), 0})
@@ -31,13 +32,13 @@ func TestRunWritesWhatItMeasured(t *testing.T) {
 func TestASweepTriesEveryCombination(t *testing.T) {
 	out := t.TempDir()
 	r, err := Run(t.Context(), pictures(t, 6).write(t), out, RunOptions{
-		Noise: []float64{0.3, 0.1, 0.3}, Rules: []hopfield.Rule{hopfield.Hebb, hopfield.Dense}, Stored: []int{2, 5}, Trials: 3,
+		Noise: []float64{0.3, 0.1, 0.3}, Rules: []hopfield.Rule{hopfield.Hebb, hopfield.Dense}, Stored: []int{2, 6}, Trials: 3,
 	})
 	must(t, err)
 	rows, trials := map[report.Condition]int{}, map[int64]bool{}
 	for _, row := range r.Rows {
 		rows[row.Condition]++
-		if row.Name == r.Rows[0].Name && row.Condition == r.Rows[0].Condition {
+		if row.Name == "0.png" && row.Stored == 6 && row.Noise == 0.3 {
 			trials[row.Before.InkExtra<<32|row.Before.InkMissing] = true
 		}
 		if !row.After.Exact() {
@@ -72,14 +73,15 @@ func TestRunRefusesBeforeItWrites(t *testing.T) {
 		refs    string
 		options RunOptions
 	}{
-		"--stored asks for 4": {refs, RunOptions{Stored: []int{4}}},
-		"--noise is 2":        {refs, RunOptions{Noise: []float64{2}}},
-		"--trials":            {refs, RunOptions{Trials: -1}},
-		"--effort":            {refs, RunOptions{Effort: new(local.Best)}},
-		"trained already":     {refs, RunOptions{Model: wholeModel(t, refs), Rules: []hopfield.Rule{hopfield.Hebb}}},
-		"--rule and --stored": {refs, RunOptions{Network: new(model.KindLocal), Stored: []int{1}}},
-		"--network whole":     {refs, RunOptions{Network: new(model.KindLocal)}},
-		"storkey":             {large, RunOptions{Rules: []hopfield.Rule{hopfield.Dense, hopfield.Storkey}}},
+		"Stored asks for 4": {refs, RunOptions{Stored: []int{4}}},
+		"Noise is 2":        {refs, RunOptions{Noise: []float64{2}}},
+		"Trials is -1":      {refs, RunOptions{Trials: -1}},
+		"from 1 to 10000":   {refs, RunOptions{Trials: 100_000_000}},
+		"Effort":            {refs, RunOptions{Effort: new(local.Best)}},
+		"trained already":   {refs, RunOptions{Model: wholeModel(t, refs), Rules: []hopfield.Rule{hopfield.Hebb}}},
+		"Rules and Stored":  {refs, RunOptions{Network: new(model.KindLocal), Stored: []int{1}}},
+		"Network whole":     {refs, RunOptions{Network: new(model.KindLocal)}},
+		"storkey":           {large, RunOptions{Rules: []hopfield.Rule{hopfield.Dense, hopfield.Storkey}}},
 	} {
 		out := t.TempDir()
 		_, err := Run(t.Context(), test.refs, out, test.options)
@@ -96,7 +98,7 @@ func TestRunSamplesTheEnergyOfTheLocalNetwork(t *testing.T) {
 	in, out := refs.write(t), t.TempDir()
 	var sampled []string
 	for index := range 2 {
-		r, err := Run(t.Context(), in, out, RunOptions{Options: Options{Shard: Shard{index, 2}}, Model: Builtin, Trials: 2})
+		r, err := Run(t.Context(), in, out, RunOptions{Options: Options{Shard: Shard{Index: index, Count: 2}}, Model: Builtin, Trials: 2})
 		must(t, err)
 		for _, row := range r.Rows {
 			if len(row.Energy) > 0 {
@@ -107,4 +109,19 @@ func TestRunSamplesTheEnergyOfTheLocalNetwork(t *testing.T) {
 	}
 	slices.Sort(sampled)
 	equal(t, "rows with energy", sampled, refs.names()[:4])
+}
+
+func TestEachTrialStoresItsOwnDraw(t *testing.T) {
+	out := t.TempDir()
+	r, err := Run(t.Context(), pictures(t, 20).write(t), out, RunOptions{Stored: []int{3}, Trials: 4})
+	must(t, err)
+	draws := make([]string, 4)
+	slices.SortFunc(r.Rows, func(a, b report.Row) int { return strings.Compare(a.Name, b.Name) })
+	for _, row := range r.Rows {
+		draws[row.Trial-1] += row.Name
+		equal(t, "recalled", row.Recalled, row.Name)
+	}
+	slices.Sort(draws)
+	equal(t, "rows and distinct draws", []int{len(r.Rows), len(slices.Compact(draws))}, []int{12, 4})
+	equal(t, "restored", len(readFiles(t, filepath.Join(out, "restored"))), 3)
 }

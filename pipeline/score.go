@@ -1,12 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
+	"sync"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 	"github.com/hopdenoise/hopdenoise/pipeline/score"
 	"github.com/hopdenoise/hopdenoise/pipeline/sheet"
@@ -31,92 +32,109 @@ const (
 // Score measures the images at restored, which any tool may have made, against
 // the clean ones. Files pair by the names that outputs are given, or else by a
 // unique stem. Those without a partner are listed in the report.
-func Score(ctx context.Context, clean, restored string, options ScoreOptions) (*report.Report, error) {
-	j, err := newJob("score", options.Options)
+func Score(ctx context.Context, clean, restored string, o ScoreOptions) (*report.Report, error) {
+	j, err := newJob(o.Options)
 	if err != nil {
 		return nil, err
 	}
-	settings := &j.report.Settings
-	settings.Clean, settings.Restored, settings.Noisy = clean, restored, options.Noisy
+	r := &report.Report{Command: "score", Settings: j.settings()}
+	r.Settings.Clean, r.Settings.Restored, r.Settings.Noisy = clean, restored, o.Noisy
 	paths, columns := []string{clean, restored}, []string{"clean", "restored"}
-	if options.Noisy != "" {
-		paths, columns = append(paths, options.Noisy), []string{"clean", "noisy", "restored"}
+	if o.Noisy != "" {
+		paths, columns = append(paths, o.Noisy), []string{"clean", "noisy", "restored"}
 	}
-	folders, err := j.readFolders(paths, options.Sheets)
-	if err != nil {
+	c := comparison{job: j}
+	if c.folders, err = j.listEach(ctx, paths, input.Options{Outputs: []string{o.Sheets}}); err != nil {
 		return nil, err
 	}
-	lineups := lineUp(folders)
-	if !slices.ContainsFunc(lineups, lineup.scorable) {
-		return nil, fmt.Errorf("no image in %s has a partner in %s; partners have the same name, apart from the extension", clean, restored)
-	}
-	lineups = slices.DeleteFunc(lineups, func(l lineup) bool {
-		if j.Shard.holds(l.name()) {
-			j.noteUnpaired(folders, l)
-		}
-		return !j.Shard.holds(l.name()) || !l.scorable()
-	})
-
-	plan := j.newPlan()
-	reports := plan.reports(options.Reports)
-	album := plan.album(sheetsIn(options.Sheets, j.Shard), sheet.Options{
-		Title: restored, Columns: columns, Comparisons: []sheet.Comparison{{Label: "errors", From: 0, To: len(columns) - 1}},
-	})
-	defer album.close()
-	if ok, err := plan.start(folders); !ok {
-		return j.unstarted(err)
+	if r.Unpaired, err = c.pair(); err != nil {
+		return nil, err
 	}
 
-	j.compare(ctx, folders, lineups, func(s spread) ([]report.Row, error) {
-		if err := s.checkAlike(folders); err != nil {
-			return nil, err
-		}
-		clean, restored := s.images[cleanFolder], s.images[restoredFolder]
-		var noisy *hopfield.Pattern
-		shown := []*hopfield.Pattern{clean, restored}
-		if options.Noisy != "" {
-			noisy = s.images[noisyFolder]
-			shown = []*hopfield.Pattern{clean, noisy, restored}
-		}
-		outputs := s.files[restoredFolder]
-		row := report.Row{Name: s.name(), Page: s.number, Output: outputs[max(s.number-1, 0)%len(outputs)]}
-		row.Measure(score.NewTruth(clean), noisy, restored)
-		reports.show(&row, clean, noisy, restored)
-		album.addRow(&row, shown...)
-		return []report.Row{row}, nil
+	var records record.Recorder
+	if records.Reports, err = record.PlanReports(j.plan, o.Reports, true); err != nil {
+		return nil, err
+	}
+	records.Sheets = record.PlanSheets(j.plan, o.Sheets, j.Shard.Suffix(), sheet.Options{
+		Title: restored, Columns: columns, Workers: j.Jobs,
+		Comparisons: []sheet.Comparison{{Label: "errors", From: 0, To: len(columns) - 1}},
 	})
-	return j.finish(ctx, reports, album.write(ctx))
+	defer records.Sheets.Close()
+	if ok, err := j.plan.Start(ctx); !ok {
+		return unstarted(r, err)
+	}
+
+	var mu sync.Mutex
+	j.monitor.Progress("comparing", 0, len(c.matches))
+	compare(ctx, c, func(v versions) (report.Row, error) { return c.score(v, records) },
+		func(_ int, docs []*input.Document, rows []report.Row) error {
+			if err := addSums(rows, docs[cleanFolder], docs[restoredFolder]); err != nil {
+				return err
+			}
+			j.monitor.Finished(rows)
+			mu.Lock()
+			defer mu.Unlock()
+			r.Rows = append(r.Rows, rows...)
+			return nil
+		})
+	return j.finish(ctx, r, records.Reports, records.Sheets.Write(ctx, j.monitor))
 }
 
-func (l lineup) scorable() bool { return l.lead == cleanFolder && l.files[restoredFolder] != nil }
-
-// noteUnpaired lists the files of l that lack a partner which they need.
-func (j *job) noteUnpaired(folders []*folder, l lineup) {
-	missing := slices.IndexFunc(l.files, func(names []string) bool { return names == nil })
-	for i, names := range l.files {
-		if missing < 0 || i != l.lead && l.lead == cleanFolder {
-			return
-		}
-		for _, name := range names {
-			j.report.Unpaired = append(j.report.Unpaired, report.Problem{
-				Name: folders[i].path(name), Reason: "no partner in " + folders[missing].given,
-			})
-		}
+func (c comparison) score(v versions, records record.Recorder) (report.Row, error) {
+	if err := c.checkAlike(v); err != nil {
+		return report.Row{}, err
 	}
+	shown := record.Versions{Clean: v.pages[cleanFolder].Pattern, Restored: v.pages[restoredFolder].Pattern}
+	if len(v.pages) > noisyFolder {
+		shown.Original, shown.Noisy = v.pages[noisyFolder], v.pages[noisyFolder].Pattern
+	}
+	outputs := v.Files[restoredFolder]
+	row := report.Row{Name: v.Name(), Page: v.number, Output: outputs[v.index%len(outputs)]}
+	row.Measure(score.NewTruth(shown.Clean), shown.Noisy, shown.Restored)
+	records.Show(&row, shown)
+	return row, nil
 }
 
-// checkAlike refuses versions that cannot be compared pixel by pixel.
-func (s spread) checkAlike(folders []*folder) error {
-	clean := s.images[cleanFolder]
-	for i, image := range s.images {
-		switch {
-		case s.files[i] == nil:
-		case image == nil:
-			return blame(folders, s.lineup, i, errors.New("has no such page; score files that have the same pages"))
-		case image.Size() != clean.Size():
-			return blame(folders, s.lineup, i, fmt.Errorf("is %dx%d, not %dx%d; pass --size to bring both to one size",
-				image.Width(), image.Height(), clean.Width(), clean.Height()))
+// addSums gives the rows of one match the SHA-256 of their files.
+func addSums(rows []report.Row, clean, restored *input.Document) error {
+	for i := range rows {
+		var cleanErr, restoredErr error
+		rows[i].InputSHA256, cleanErr = clean.SHA256(i)
+		rows[i].OutputSHA256, restoredErr = restored.SHA256(i)
+		if err := cmp.Or(cleanErr, restoredErr); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// pair keeps this shard's matches that are in both of the first two folders, and
+// returns the files that lack a partner.
+func (c *comparison) pair() (unpaired []report.Problem, err error) {
+	complete := func(m input.Match) bool { return m.Lead == 0 && m.Files[1] != nil }
+	all := input.Pair(c.folders)
+	if !slices.ContainsFunc(all, complete) {
+		return nil, usage("no image in %s has a partner in %s; partners have the same name, apart from the extension",
+			c.folders[0].Given, c.folders[1].Given)
+	}
+	for _, m := range all {
+		if !c.Shard.Holds(m.Name()) {
+			continue
+		}
+		if complete(m) {
+			c.matches = append(c.matches, m)
+		}
+		missing := slices.IndexFunc(m.Files, func(names []string) bool { return names == nil })
+		for i, names := range m.Files {
+			if missing < 0 || i > 0 && m.Lead == 0 {
+				break
+			}
+			for _, name := range names {
+				unpaired = append(unpaired, report.Problem{
+					Name: c.folders[i].Path(name), Reason: "no partner in " + c.folders[missing].Given,
+				})
+			}
+		}
+	}
+	return unpaired, nil
 }

@@ -11,22 +11,6 @@ import (
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
-func TestShardText(t *testing.T) {
-	var s Shard
-	must(t, s.UnmarshalText([]byte("2/16")))
-	equal(t, "2/16", s, Shard{2, 16})
-	for _, text := range []string{"", "1", "2/2", "-1/2", "0/0", "a/b", "0/2/3", "0/99999999"} {
-		if s.UnmarshalText([]byte(text)) == nil {
-			t.Errorf("%q was accepted", text)
-		}
-	}
-}
-
-// A job resumed with a later release must fall into the same shares.
-func TestSharesNeverChange(t *testing.T) {
-	equal(t, "hash", hashName("abc"), 0xeacf018fbf1678ba) // the start of SHA-256's first test vector
-}
-
 func TestShardsAtOnceEqualOneRun(t *testing.T) {
 	inputs := pictures(t, 30)
 	inputs["3.jpg"], inputs["fax.tif"], inputs["notes.txt"], inputs["bad.png"] = png(t, 40), fax(t), "notes", ""
@@ -41,7 +25,7 @@ func TestShardsAtOnceEqualOneRun(t *testing.T) {
 	for k := range 3 {
 		reports = append(reports, filepath.Join(split, fmt.Sprintf("report-%dof3.json", k)))
 		options := options
-		options.Shard, options.Jobs = Shard{k, 3}, 4
+		options.Shard, options.Jobs = Shard{Index: k, Count: 3}, 4
 		shards.Go(func() {
 			if r, err := Run(t.Context(), in, split, options); err != nil || len(r.Rows) == 0 {
 				t.Errorf("shard %d did nothing: %v", k, err)

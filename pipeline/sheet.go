@@ -3,16 +3,17 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio"
-	"github.com/hopdenoise/hopdenoise/pipeline/report"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 	"github.com/hopdenoise/hopdenoise/pipeline/sheet"
 )
 
@@ -36,61 +37,63 @@ type Sheeted struct {
 // changed from the first to each other. Files pair as in [Score]; a missing one
 // leaves a gap. Out is a folder, or the name of a PNG file, which gets a number
 // if one sheet does not hold every row.
-func Sheet(ctx context.Context, out string, dirs []string, options SheetOptions) (Sheeted, error) {
-	options.Shard = Shard{}
-	j, err := newJob("sheet", options.Options)
+func Sheet(ctx context.Context, out string, dirs []string, o SheetOptions) (Sheeted, error) {
+	o.Shard = Shard{}
+	j, err := newJob(o.Options)
 	if err != nil {
 		return Sheeted{}, err
 	}
-	labels, oneFile := options.Labels, namesFile(out)
+	options, oneFile := sheet.Options{Title: o.Title, Columns: o.Labels, Workers: j.Jobs}, output.NamesFile(out)
 	switch {
 	case len(dirs) == 0:
-		return Sheeted{}, errors.New("there is nothing to draw; name at least one folder of images")
+		return Sheeted{}, usage("there is nothing to draw; name at least one folder of images")
 	case out == "" || out == Stream || oneFile && imageio.FormatOf(out) != imageio.PNG:
-		return Sheeted{}, fmt.Errorf("cannot write sheets to %q; name a folder, or a file that ends in .png", out)
-	case len(labels) == 0:
-		labels = columnLabels(dirs)
-	case len(labels) != len(dirs):
-		return Sheeted{}, fmt.Errorf("--labels has %d names for %d folders; give one for each", len(labels), len(dirs))
+		return Sheeted{}, usage("cannot write sheets to %q; name a folder, or a file that ends in .png", out)
+	case len(o.Labels) == 0:
+		options.Columns = columnLabels(dirs)
+	case len(o.Labels) != len(dirs):
+		return Sheeted{}, usage("{Labels} has %d names for %d folders; give one for each", len(o.Labels), len(dirs))
 	}
-	folders, err := j.readFolders(dirs, out)
+	folders, err := j.listEach(ctx, dirs, input.Options{Outputs: []string{out}})
 	if err != nil {
 		return Sheeted{}, err
 	}
 	if holdsVersionOf(out, folders[0]) {
-		return Sheeted{}, fmt.Errorf("%s holds images to compare, but the first path is where the sheets go; try `hopdenoise sheet compare.png %[1]s %s`",
-			out, strings.Join(dirs, " "))
+		return Sheeted{}, usage("%s holds images to compare, but the first path is where the sheets go; "+
+			"try `hopdenoise sheet compare.png %[1]s %s`", out, strings.Join(dirs, " "))
 	}
 
-	plan, files := j.newPlan(), sheetsIn(out, j.Shard)
+	var sheets *record.Sheets
 	if oneFile {
-		files = newSeries(out, "-")
+		sheets = record.NewSheets(j.plan.Sheets(output.NewSeries(out, "-"), out), options)
+	} else {
+		sheets = record.PlanSheets(j.plan, out, "", options)
 	}
-	album := plan.album(files, sheet.Options{Title: options.Title, Columns: labels})
-	defer album.close()
-	if oneFile {
-		// Files beside it are more likely the user's own than stale sheets.
-		album.alone, album.earlier = out, nil
-		plan.file(out)
+	defer sheets.Close()
+	if ok, err := j.plan.Start(ctx); !ok {
+		return Sheeted{Tally: j.tally(0, 0)}, err
 	}
-	if ok, err := plan.start(folders); !ok {
-		return Sheeted{Tally: j.tally(0)}, err
-	}
-	good := j.compare(ctx, folders, lineUp(folders), func(s spread) ([]report.Row, error) {
-		album.add(sheet.Row{Name: pageLabel(s.name(), s.number), Images: s.images})
-		return nil, nil
-	})
-	err = album.write(ctx)
-	return Sheeted{j.tally(good), album.written}, cmp.Or(ctx.Err(), err)
+	c := comparison{j, folders, input.Pair(folders)}
+	j.monitor.Progress("comparing", 0, len(c.matches))
+	good := compare(ctx, c, func(v versions) (none struct{}, _ error) {
+		images := make([]*hopfield.Pattern, len(v.pages))
+		for i, p := range v.pages {
+			images[i] = p.Pattern
+		}
+		sheets.Add(sheet.Row{Name: v.label(), Images: images})
+		return none, nil
+	}, nil)
+	err = sheets.Write(ctx, j.monitor)
+	return Sheeted{j.tally(good, 0), sheets.Written()}, cmp.Or(ctx.Err(), err)
 }
 
 // holdsVersionOf reports whether dir has an image named like the first of f, which
 // shows that it was meant as a column, and that the output was left out.
-func holdsVersionOf(dir string, f *folder) bool {
-	first := filepath.Join(dir, f.images[0])
+func holdsVersionOf(dir string, f *input.Folder) bool {
+	first := filepath.Join(dir, f.Images[0])
 	entries, _ := os.ReadDir(filepath.Dir(first))
-	return !f.single && slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		return imageio.FormatOf(e.Name()) != 0 && stem(e.Name()) == stem(filepath.Base(first))
+	return !f.Single && slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return imageio.FormatOf(e.Name()) != 0 && output.Stem(e.Name()) == output.Stem(filepath.Base(first))
 	})
 }
 

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,8 +14,14 @@ import (
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
-// DefaultNoise is the rate of noise that [Run] adds unless told another.
-const DefaultNoise = 0.2
+const (
+	// DefaultNoise is the rate of noise that [Run] adds unless told another.
+	DefaultNoise = 0.2
+	// MaxTrials is the most noisy copies that may be tried of one image.
+	MaxTrials = 10_000
+	// maxRows is the most results of a sweep, each of which takes about a kilobyte.
+	maxRows = 5_000_000
+)
 
 // RunOptions configure [Run]. Each list is a sweep, and every combination is
 // tried. The zero value stores the references by the dense rule, and recalls
@@ -33,8 +38,8 @@ type RunOptions struct {
 	// Rules are the whole-image network's learning rules.
 	Rules []hopfield.Rule
 	// Stored lists numbers of reference files to store, drawn by the seed, each
-	// set within the next larger. Only those stored are recalled, unless Images
-	// is set. The default is all.
+	// set within the next larger, and drawn afresh for each trial. Only those
+	// stored are recalled, unless Images is set. The default is all.
 	Stored []int
 	// Effort and Batches are as in [DenoiseOptions] and [TrainOptions].
 	Effort  *local.Effort
@@ -55,7 +60,8 @@ func (o *RunOptions) settle(given model.Model) error {
 	kind := model.KindWhole
 	switch {
 	case given != nil && (wantsWhole || o.Batches != 0 || o.Network != nil && *o.Network != given.Kind()):
-		return fmt.Errorf("%s is trained already (%v); leave out --network, --rule, --stored and --batches, or leave out --model", o.Model, given)
+		return usage("%s is trained already (%v); leave out {Network}, {Rules}, {Stored} and {Batches}, or leave out {Model}",
+			o.Model, given)
 	case given != nil:
 		kind = given.Kind()
 	case o.Network != nil:
@@ -65,11 +71,11 @@ func (o *RunOptions) settle(given model.Model) error {
 	}
 	switch {
 	case kind == model.KindLocal && wantsWhole:
-		return errors.New("--rule and --stored are settings of the whole-image network; leave them out, or pass --network whole")
-	case o.Trials < 0:
-		return fmt.Errorf("--trials is %d; give 1 or more", o.Trials)
+		return usage("{Rules} and {Stored} are settings of the whole-image network; leave them out, or use {Network} whole")
+	case checkTrials(o.Trials) != nil:
+		return checkTrials(o.Trials)
 	case slices.ContainsFunc(o.Stored, func(n int) bool { return n < 1 }):
-		return errors.New("--stored takes numbers of references to store, each 1 or more, such as 5,10,20")
+		return usage("{Stored} takes numbers of references to store, each 1 or more, such as 5,10,20")
 	}
 	rule := hopfield.Dense
 	if whole, ok := given.(model.Whole); ok {
@@ -87,6 +93,13 @@ func (o *RunOptions) settle(given model.Model) error {
 		err = cmp.Or(err, checkRecall(kind, o.Effort, model.Options{Update: update, MaxSteps: o.MaxSteps}))
 	}
 	return err
+}
+
+func checkTrials(trials int) error {
+	if trials < 0 || trials > MaxTrials {
+		return usage("{Trials} is %d; give a number from 1 to %d", trials, MaxTrials)
+	}
+	return nil
 }
 
 // distinctOr returns the values without repeats, or fallback if there are none.

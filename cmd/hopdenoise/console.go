@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 	"unicode"
@@ -22,22 +25,29 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	dryRun, quiet  bool
-	megabytes      int64
+	json           bool
 
 	bar   *progressbar.ProgressBar
 	stage string
 
-	worked     bool // the job got as far as a result
-	incomplete bool // some input failed
+	worked     bool  // the job got as far as a result
+	incomplete bool  // some input failed
+	writeErr   error // the first failure to write a line of JSON
 }
 
 // connect completes options that flags have filled in.
 func (c *console) connect(o *pipeline.Options) {
-	o.Stdin, o.Stdout, o.Program, o.Memory = c.stdin, c.stdout, release(), c.megabytes<<20
+	o.Stdin, o.Stdout, o.Program, o.Spell = c.stdin, c.stdout, release(), flagOf
 	o.OnWarning = func(message string) { c.say("warning: %s", message) }
 	o.OnFailure = func(p report.Problem) {
 		c.incomplete = true
 		c.say("%s: %s", p.Name, p.Reason)
+		if c.json {
+			c.wroteLine(p.WriteLine(c.stdout))
+		}
+	}
+	if c.json {
+		o.OnRow = func(row report.Row) { c.wroteLine(row.WriteLine(c.stdout)) }
 	}
 	if file, ok := c.stderr.(*os.File); ok && !c.quiet && term.IsTerminal(int(file.Fd())) {
 		o.OnProgress = c.progress
@@ -47,6 +57,15 @@ func (c *console) connect(o *pipeline.Options) {
 	}
 	if 0 < o.Jobs && o.Jobs < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(o.Jobs) // holds the garbage collector to --jobs too
+	}
+	// Without a limit, garbage may grow to as much again as the pages in hand.
+	const leastLimit = 64 << 20
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(cmp.Or(o.Memory, pipeline.DefaultMemory), leastLimit)))
+}
+
+func (c *console) wroteLine(err error) {
+	if err != nil && c.writeErr == nil {
+		c.writeErr = fmt.Errorf("cannot write to standard output: %w", err)
 	}
 }
 
@@ -95,11 +114,17 @@ func (c *console) endBar() {
 }
 
 func (c *console) showStep(s pipeline.Step) {
+	if c.json {
+		c.wroteLine(json.NewEncoder(c.stdout).Encode(s))
+		return
+	}
 	line := s.To
 	if s.From != "" {
 		line = s.From + " -> " + s.To
 	}
-	if s.Exists {
+	if s.Delete {
+		line = "delete " + line
+	} else if s.Exists {
 		line += " (exists)"
 	}
 	fmt.Fprintln(c.stdout, printable(line))
@@ -112,7 +137,7 @@ func (c *console) results(out string) io.Writer {
 	switch {
 	case c.quiet || c.dryRun:
 		return io.Discard
-	case out == pipeline.Stream:
+	case out == pipeline.Stream || c.json:
 		return c.stderr
 	}
 	return c.stdout

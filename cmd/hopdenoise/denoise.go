@@ -33,6 +33,9 @@ For one image, OUT may name the file, and - is standard input or output.`,
   # Finish a job that was interrupted
   hopdenoise denoise scans clean --resume
 
+  # For a script: only these files, and a line of JSON for each page
+  hopdenoise denoise scans clean --files-from new.txt --json
+
   # Fill a torn region from stored images
   hopdenoise denoise torn.png mended.png --model icons.model --mask tear.png`,
 		Args: paths(2, 2),
@@ -60,6 +63,8 @@ For one image, OUT may name the file, and - is standard input or output.`,
 	f.BoolVar(&o.KeepKnown, "keep-known", false, "with --mask, leave every pixel outside the region as it is")
 	seedFlag(cmd, &o.Options)
 	batchFlags(cmd, &o.Options)
+	listFlags(cmd, &o.Options)
+	jsonFlag(cmd, c)
 	workFlags(cmd, c, &o.Options)
 	return cmd
 }

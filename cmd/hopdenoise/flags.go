@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
@@ -21,8 +24,26 @@ func readFlags(cmd *cobra.Command, o *pipeline.Options) {
 func batchFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4) or pbm (default: follow the input)",
 		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm")
-	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that an earlier run finished, and do the rest")
+	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that match their input and these settings,\nand do the rest")
 	shardFlag(cmd, o)
+}
+
+// listFlags are those of the commands that can do part of a folder.
+func listFlags(cmd *cobra.Command, o *pipeline.Options) {
+	cmd.Flags().StringVar(&o.FilesFrom, "files-from", "",
+		"do only the files below IN that this `FILE` lists, one on\neach line; - is standard input")
+	cmd.Flags().BoolVarP(&o.Null, "null", "0", false, "the names in --files-from end in NUL, as from find -print0")
+}
+
+// jsonFlag is for the commands that make rows. Their second path is the output.
+func jsonFlag(cmd *cobra.Command, c *console) {
+	cmd.Flags().BoolVar(&c.json, "json", false, "print a line of JSON for each page or failed file as it ends")
+	cmd.Args = cobra.MatchAll(cmd.Args, func(_ *cobra.Command, args []string) error {
+		if c.json && args[1] == pipeline.Stream {
+			return errors.New("--json takes standard output; name a file for the image")
+		}
+		return nil
+	})
 }
 
 func shardFlag(cmd *cobra.Command, o *pipeline.Options) {
@@ -35,7 +56,8 @@ func seedFlag(cmd *cobra.Command, o *pipeline.Options) {
 
 func workFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
 	cmd.Flags().IntVarP(&o.Jobs, "jobs", "j", 0, "use `N` cores (default: all)")
-	cmd.Flags().Int64Var(&c.megabytes, "memory", pipeline.DefaultMemory>>20, "pages wait their turn once those in hand need this many `MB`")
+	addFlag(cmd, "memory", "MB", fmt.Sprint(pipeline.DefaultMemory>>20),
+		"stay within this many megabytes; a page that needs more fails", one(&o.Memory, parseMegabytes))
 	outputFlags(cmd, c, o)
 }
 
@@ -43,7 +65,7 @@ func workFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
 func outputFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
 	f := cmd.Flags()
 	f.BoolVar(&o.Overwrite, "overwrite", false, "replace existing files (never an input)")
-	f.BoolVarP(&c.dryRun, "dry-run", "n", false, "show what would be written, and write nothing")
+	f.BoolVarP(&c.dryRun, "dry-run", "n", false, "show what would be written or deleted, and do neither")
 	f.BoolVarP(&c.quiet, "quiet", "q", false, "print only errors and warnings")
 	f.SortFlags = false
 	cmd.PreRun = func(*cobra.Command, []string) { c.connect(o) }

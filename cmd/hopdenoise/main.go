@@ -52,22 +52,23 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	resumes := cmd.Flags().Lookup("resume") != nil
-	switch _, exists := errors.AsType[*pipeline.ExistError](err); {
-	case errors.Is(err, context.Canceled) && resumes && cmd.Flags().Changed("overwrite"):
-		c.say("interrupted; run the same command again, since --resume would keep any old files that were not yet replaced")
-		return exitInterrupted
-	case errors.Is(err, context.Canceled) && resumes:
-		c.say("interrupted; the files written so far are whole, and --resume does the rest")
-		return exitInterrupted
-	case errors.Is(err, context.Canceled):
-		c.say("interrupted")
-		return exitInterrupted
-	case exists && resumes:
-		c.say("%v to replace what is there, or --resume to keep it and do the rest", err)
-	case err != nil:
-		c.say("%s", pipeline.Message(err))
+	err = errors.Join(err, c.writeErr)
+	for _, err := range split(err) {
+		_, exists := errors.AsType[*pipeline.ExistError](err)
+		switch {
+		case errors.Is(err, context.Canceled) && resumes:
+			c.say("interrupted; the files written so far are whole, and adding --resume does the rest")
+		case errors.Is(err, context.Canceled):
+			c.say("interrupted")
+		case exists && resumes && !cmd.Flags().Changed("resume"):
+			c.say("%s to replace what is there, or --resume to keep it and do the rest", message(err))
+		default:
+			c.say("%s", message(err))
+		}
 	}
 	switch {
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
 	case err != nil && !c.worked:
 		return exitNothingDone
 	case err != nil || c.incomplete:
@@ -86,7 +87,7 @@ It reads folders of PNG, JPEG, TIFF, BMP, GIF, WebP and Netpbm files, and writes
 file without --overwrite.
 
 Exit codes: 0 all done; 1 some inputs failed and the rest are done;
-2 nothing was done; 130 interrupted.`,
+2 the job could not start; 130 interrupted.`,
 		Example: `  # Clean a folder of scans, and see what changed
   hopdenoise denoise scans clean --sheets check --report check/report.html
 

@@ -12,8 +12,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/hopdenoise/hopdenoise/pipeline"
 )
 
 const repository = "../.."
@@ -98,18 +96,8 @@ func TestHelpExamplesParse(t *testing.T) {
 				err = cmd.ValidateArgs(cmd.Flags().Args())
 			}
 			if err != nil {
-				t.Errorf("%s: %s", line, pipeline.Message(err))
+				t.Errorf("%s: %s", line, message(err))
 			}
 		}
-	}
-}
-
-func TestAnInterruptedOverwriteIsNotToBeResumed(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	interrupt()
-	var said strings.Builder
-	code := run(ctx, []string{"denoise", "../../testdata/samples/icons", t.TempDir(), "--overwrite"}, nil, &said, &said)
-	if code != exitInterrupted || !strings.Contains(said.String(), "run the same command again") {
-		t.Errorf("exit code %d, after %q", code, said.String())
 	}
 }

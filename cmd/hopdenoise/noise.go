@@ -34,6 +34,8 @@ The noise on each depends only on --seed and on its path below IN.`,
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)
 	batchFlags(cmd, &o.Options)
+	listFlags(cmd, &o.Options)
+	jsonFlag(cmd, c)
 	workFlags(cmd, c, &o.Options)
 	return cmd
 }

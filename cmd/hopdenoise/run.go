@@ -65,6 +65,7 @@ is tried, each in a folder of its own, and the HTML report charts them.`,
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)
 	batchFlags(cmd, &o.Options)
+	jsonFlag(cmd, c)
 	workFlags(cmd, c, &o.Options)
 	return cmd
 }

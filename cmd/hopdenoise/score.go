@@ -31,6 +31,7 @@ Files pair by name, whatever their formats. Those without a partner are listed.`
 	recordFlags(cmd, &o.Records)
 	readFlags(cmd, &o.Options)
 	shardFlag(cmd, &o.Options)
+	jsonFlag(cmd, c)
 	workFlags(cmd, c, &o.Options)
 	return cmd
 }

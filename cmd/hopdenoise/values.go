@@ -3,12 +3,11 @@ package main
 import (
 	"encoding"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/hopdenoise/hopdenoise/pipeline"
 )
 
 // A value is a flag whose text goes through a function.
@@ -22,7 +21,7 @@ func (v *value) String() string { return v.text }
 
 func (v *value) Set(text string) error {
 	if err := v.set(text); err != nil {
-		return errors.New(pipeline.Message(err))
+		return errors.New(message(err))
 	}
 	v.text = text
 	return nil
@@ -92,4 +91,14 @@ func parseCount(text string) (int, error) {
 		return 0, errors.New("give a whole number, 1 or more")
 	}
 	return n, nil
+}
+
+// parseMegabytes returns bytes.
+func parseMegabytes(text string) (int64, error) {
+	const most = 1 << 30
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || n < 1 || n > most {
+		return 0, fmt.Errorf("give a whole number of megabytes, from 1 to %d", most)
+	}
+	return n << 20, nil
 }

@@ -129,7 +129,7 @@ func TestPageInChromium(t *testing.T) {
 
 	t.Run("slider", func(t *testing.T) {
 		const name = `</script><img src=x onerror="faults.push('ran')"><!--.png`
-		r, gallery := &Report{Command: "run", Rows: []Row{{Name: name}, {Name: "exact.png"}}, Failed: []Problem{{name, name}}}, &Gallery{}
+		r, gallery := &Report{Command: "run", Rows: []Row{{Name: name}, {Name: "exact.png"}}, Failed: []Problem{{Name: name, Reason: name}}}, &Gallery{}
 		for i, result := range []*hopfield.Pattern{restored, clean} {
 			r.Rows[i].Measure(score.NewTruth(clean), noisy, result)
 			gallery.Add(&r.Rows[i], clean, noisy, result)

@@ -42,12 +42,7 @@ func columns() []column {
 	exact := func(s score.Score) int64 { return 1 - min(s.Errors(), 1) }
 	return []column{
 		text("name", "Image", func(r *Row) string { return r.Name }),
-		text("status", "", func(r *Row) string {
-			if r.doubtful() {
-				return "doubtful"
-			}
-			return "done"
-		}),
+		text("status", "", (*Row).status),
 		text("reason", "Doubt", func(r *Row) string { return r.Doubt }),
 		count("page", "Page", func(r *Row) int { return r.Page }),
 		text("rule", "Rule", func(r *Row) string { return r.Rule }),
@@ -93,7 +88,17 @@ func columns() []column {
 		{"energy_end", "Energy", "decimal", func(r *Row) any { return r.energyAt(len(r.Energy) - 1) }},
 		{"seconds", "Time, ms", "seconds", func(r *Row) any { return unlessZero(math.Round(r.Seconds*1e6) / 1e6) }},
 		text("output", "", func(r *Row) string { return r.Output }),
+		text("input_sha256", "", func(r *Row) string { return r.InputSHA256 }),
+		text("output_sha256", "", func(r *Row) string { return r.OutputSHA256 }),
+		text("code", "", func(*Row) string { return "" }), // only a failure has one
 	}
+}
+
+func (r *Row) status() string {
+	if r.doubtful() {
+		return "doubtful"
+	}
+	return "done"
 }
 
 // part returns a column's value from a part of the row that may be absent.

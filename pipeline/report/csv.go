@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,9 +25,10 @@ func (r *Report) writeCSV(w io.Writer) error {
 		_ = out.Write(line)
 	}
 	clear(line)
+	code := slices.IndexFunc(all, func(c column) bool { return c.Key == "code" })
 	writeProblems := func(status string, problems []Problem) {
 		for _, p := range listed(problems) {
-			line[0], line[1], line[2] = cell(p.Name), status, cell(p.Reason)
+			line[0], line[1], line[2], line[code] = cell(p.Name), status, cell(p.Reason), cell(p.Code)
 			_ = out.Write(line)
 		}
 	}

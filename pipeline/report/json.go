@@ -25,8 +25,8 @@ const Version = 1
 
 const formatName = "hopdenoise report"
 
-// A stamp opens a JSON report.
-type stamp struct {
+// A header opens a JSON report.
+type header struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 }
@@ -36,10 +36,10 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	head := *r
 	head.Rows, head.Failed, head.Unpaired = nil, listed(r.Failed), listed(r.Unpaired)
 	text, err := json.MarshalIndent(struct {
-		stamp
+		header
 		Report
 		Totals []Total `json:"totals"`
-	}{stamp{formatName, Version}, head, append([]Total{}, r.Totals()...)}, "", "  ")
+	}{header{formatName, Version}, head, append([]Total{}, r.Totals()...)}, "", "  ")
 	if err != nil {
 		return fmt.Errorf("report: %w", err)
 	}
@@ -47,9 +47,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	fmt.Fprintf(out, "%s,\n  \"rows\": [", bytes.TrimSuffix(text, []byte("\n}")))
 	separator := ""
 	for _, row := range r.sortedRows() {
-		row := *row
-		row.Name, row.Output, row.Recalled = validText(row.Name), validText(row.Output), validText(row.Recalled)
-		if text, err = json.Marshal(&row); err != nil {
+		if text, err = json.Marshal(row.withValidText()); err != nil {
 			return fmt.Errorf("report: %s: %w", row.Name, err)
 		}
 		fmt.Fprintf(out, "%s\n    %s", separator, text)
@@ -57,6 +55,41 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}
 	fmt.Fprint(out, "\n  ]\n}\n")
 	return out.Flush()
+}
+
+func (r *Row) withValidText() *Row {
+	row := *r
+	row.Name, row.Output, row.Recalled = validText(row.Name), validText(row.Output), validText(row.Recalled)
+	return &row
+}
+
+// WriteLine writes the row as a line of JSON, with its status as in a CSV report.
+func (r *Row) WriteLine(w io.Writer) error {
+	return json.NewEncoder(w).Encode(struct {
+		Status string `json:"status"`
+		*Row
+	}{r.status(), r.withValidText()})
+}
+
+// WriteLine writes a failure as a line of JSON to go among those of rows. It has
+// a row's name, and its path apart.
+func (p Problem) WriteLine(w io.Writer) error {
+	return json.NewEncoder(w).Encode(struct {
+		Status string `json:"status"`
+		Name   string `json:"name"`
+		Path   string `json:"path"`
+		Code   string `json:"code"`
+		Reason string `json:"reason"`
+	}{"failed", validText(p.Input), validText(p.Name), p.Code, validText(p.Reason)})
+}
+
+// Recognize reports whether a file that starts with these bytes is a report that
+// hopdenoise wrote, in any format. It needs the first kilobyte.
+func Recognize(head []byte) bool {
+	text := string(head)
+	return strings.HasPrefix(text, "{\n  \"format\": \""+formatName+`"`) ||
+		strings.HasPrefix(text, "name,status,reason,page,rule,update,") ||
+		strings.HasPrefix(strings.TrimSpace(text), "<!DOCTYPE html>") && strings.Contains(text, "<title>hopdenoise ")
 }
 
 // ReadFile reads a JSON report of this or any earlier version. It refuses a newer
@@ -81,7 +114,7 @@ func decode(source io.Reader) (*Report, error) {
 		return nil, err
 	}
 	var file struct {
-		stamp
+		header
 		Report
 	}
 	// Unmarshal checks the syntax first, and then fills in all that fits, so a
@@ -93,7 +126,7 @@ func decode(source io.Reader) (*Report, error) {
 	case badSyntax && bytes.Contains(text, []byte(`"`+formatName+`"`)):
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	case file.Format != formatName:
-		return nil, fmt.Errorf(`not a JSON report, since it lacks "format": %q; give the .json file that run or --report wrote`, formatName)
+		return nil, fmt.Errorf(`not a JSON report, since it lacks "format": %q; give the .json file that a job wrote`, formatName)
 	case file.Version > Version:
 		return nil, fmt.Errorf("version %d is newer than this release reads (%d); install a newer hopdenoise", file.Version, Version)
 	case badType:

@@ -24,7 +24,7 @@ func Merge(parts ...*Report) (*Report, error) {
 	holders := map[int]int{}
 	for i, part := range parts {
 		if part.Shards.Count == 0 && len(parts) > 1 {
-			return nil, fmt.Errorf("report: %s covers a whole job; merge only reports made with --shard", name(i))
+			return nil, fmt.Errorf("report: %s covers a whole job; merge only the reports of shards", name(i))
 		}
 		if what, ours, theirs := mismatch(first, part); what != "" {
 			return nil, fmt.Errorf("report: %s is %s in %s but %s in %s; merge only the shards of one job",
@@ -55,7 +55,7 @@ func Merge(parts ...*Report) (*Report, error) {
 func mismatch(a, b *Report) (what, inA, inB string) {
 	identity := func(r *Report) []setting {
 		s := r.Settings
-		s.Output = "" // each machine may have its own
+		s.Output, s.FilesFrom = "", "" // each machine may have its own
 		if s.ModelSHA256 != "" {
 			s.Model = ""
 		}

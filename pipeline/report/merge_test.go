@@ -15,7 +15,7 @@ func shards(t *testing.T, count int) []*Report {
 		part := &Report{
 			Command: "run", Shards: Shards{count, []int{k}}, Seconds: 1.5, PassedOver: 2,
 			Settings: Settings{References: "refs", Noise: []float64{0.1, 0.2}, Seed: new(uint64(1))},
-			Failed:   []Problem{{"reference.png", "damaged"}, {fmt.Sprint(k, ".png"), "damaged"}},
+			Failed:   []Problem{{Name: "reference.png", Reason: "damaged"}, {Name: fmt.Sprint(k, ".png"), Reason: "damaged"}},
 		}
 		for i, row := range sweep().Rows {
 			if i%count == k {

@@ -31,7 +31,7 @@ type Report struct {
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Resumed counts the inputs that were skipped as already done.
 	Resumed int `json:"resumed,omitempty"`
-	// PassedOver counts the files that are not images.
+	// PassedOver counts the files that are not images, or are earlier outputs.
 	PassedOver int `json:"passed_over,omitempty"`
 
 	// Failed lists the files that could not be read, restored or written.
@@ -52,6 +52,8 @@ type Settings struct {
 	Clean      string `json:"clean,omitempty"`      // CLEAN of score
 	Restored   string `json:"restored,omitempty"`   // RESTORED of score
 	Noisy      string `json:"noisy,omitempty"`      // --noisy of score
+
+	FilesFrom string `json:"files_from,omitempty"`
 
 	Model string `json:"model,omitempty"`
 	// ModelSHA256 identifies the model file wherever it is kept.
@@ -90,8 +92,13 @@ type Shards struct {
 
 // A Problem is a file that has no row, and why.
 type Problem struct {
+	// Name is the file's path, as the job was given it.
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+	// Code is the kind of failure. Unlike Reason, it stays the same between releases.
+	Code string `json:"code,omitempty"`
+	// Input is what a row would have called the file.
+	Input string `json:"input,omitempty"`
 }
 
 // A Condition is one point of a sweep. Rows are added up by condition, so only
@@ -117,6 +124,11 @@ type Row struct {
 	Trial int `json:"trial,omitempty"`
 	// Output is the restored file's path within the output folder, if it was kept.
 	Output string `json:"output,omitempty"`
+	// InputSHA256 and OutputSHA256 are those of the files that Name and Output name.
+	InputSHA256  string `json:"input_sha256,omitempty"`
+	OutputSHA256 string `json:"output_sha256,omitempty"`
+	// Kept says that an earlier run wrote the output.
+	Kept bool `json:"kept,omitempty"`
 
 	// The fields from here to Median are set by [Row.Measure].
 	Width  int `json:"width"`
@@ -207,7 +219,7 @@ func (r *Report) sortedRows() []*Row {
 func listed(problems []Problem) []Problem {
 	var list []Problem
 	for _, p := range problems {
-		list = append(list, Problem{validText(p.Name), validText(p.Reason)})
+		list = append(list, Problem{validText(p.Name), validText(p.Reason), p.Code, validText(p.Input)})
 	}
 	slices.SortFunc(list, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason))

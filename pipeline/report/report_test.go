@@ -74,8 +74,8 @@ func TestMeasure(t *testing.T) {
 func TestSummary(t *testing.T) {
 	r := &Report{
 		Rows:     []Row{scored("a.png", 10, 0, 4), scored("b.png", 30, 2, 6)},
-		Failed:   []Problem{{"c.png", "damaged"}},
-		Unpaired: []Problem{{"d\x1b[2J.png", "no clean image"}},
+		Failed:   []Problem{{Name: "c.png", Reason: "damaged"}},
+		Unpaired: []Problem{{Name: "d\x1b[2J.png", Reason: "no clean image"}},
 	}
 	r.Rows[1].Doubt = "changed in clumps"
 	want := `2 images
@@ -184,7 +184,7 @@ func TestCSV(t *testing.T) {
 	for name, want := range names {
 		row := scored(name, 10, 0, 12)
 		row.Recalled, row.Energy = name, []float64{-1, -2.5}
-		r := &Report{Rows: []Row{row}, Failed: []Problem{{name, "=bad"}}, Unpaired: []Problem{{"x.png", "alone"}}}
+		r := &Report{Rows: []Row{row}, Failed: []Problem{{Name: name, Reason: "=bad"}}, Unpaired: []Problem{{Name: "x.png", Reason: "alone"}}}
 		lines, err := csv.NewReader(strings.NewReader(written(t, r, CSV, nil))).ReadAll()
 		if err != nil || len(lines) != 4 {
 			t.Fatalf("%q: %d lines, %v", name, len(lines), err)

@@ -68,7 +68,7 @@ func (r *Report) summarize(totals []Total) summary {
 		// A sweep goes past what the network can do on purpose, and its table says where.
 		if row.doubtful() && !doubts[p] && len(totals) == 1 {
 			doubts[p] = true
-			s.Doubtful = append(s.Doubtful, Problem{row.Label(), row.Doubt})
+			s.Doubtful = append(s.Doubtful, Problem{Name: row.Label(), Reason: row.Doubt})
 		}
 		if row.MeasuredNoise != nil {
 			noises = append(noises, row.MeasuredNoise.strongest())

@@ -1,4 +1,4 @@
-package pipeline
+package input
 
 import (
 	"strings"
@@ -19,9 +19,11 @@ func TestPairing(t *testing.T) {
 		{"fax.tif", "fax-p001.png fax-p002.png", "fax-p001.png+fax-p002.png"},
 	} {
 		var got []string
-		for _, names := range pair(&folder{images: strings.Fields(test.lead)}, &folder{images: strings.Fields(test.other)}).partners {
+		for _, names := range pair(&Folder{Images: strings.Fields(test.lead)}, &Folder{Images: strings.Fields(test.other)}).partners {
 			got = append(got, max(strings.Join(names, "+"), "-"))
 		}
-		equal(t, test.lead+" with "+test.other, strings.Join(got, " "), test.want)
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("%s with %s: got %q, want %s", test.lead, test.other, got, test.want)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-package pipeline
+package output
 
 import (
 	"os"
@@ -6,12 +6,14 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
 )
 
 // openFiles is where a process finds names for its open files.
 const openFiles = "/proc/self/fd/"
 
-var canNameOpenFiles = sync.OnceValue(func() bool { return isDir(openFiles) })
+var canNameOpenFiles = sync.OnceValue(func() bool { return disk.IsDir(openFiles) })
 
 // openUnnamed starts a file in dir that has no name yet, or returns nil if the
 // file system has none such. Naming it changes the folder once where a rename
@@ -29,5 +31,6 @@ func openUnnamed(dir string) *os.File {
 
 // giveName links an unnamed file at path, unless something is there.
 func giveName(file *os.File, path string) error {
-	return unix.Linkat(unix.AT_FDCWD, openFiles+strconv.Itoa(int(file.Fd())), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+	from := openFiles + strconv.Itoa(int(file.Fd()))
+	return unix.Linkat(unix.AT_FDCWD, from, unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
 }

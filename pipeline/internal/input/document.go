@@ -1,0 +1,106 @@
+package input
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+
+	"github.com/hopdenoise/hopdenoise/imageio"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
+)
+
+// A Document is a run of pages: those of one file, or of a series of files with
+// a page each. Several goroutines may read pages at once.
+type Document struct {
+	// Reader reads the first file.
+	Reader *imageio.Reader
+	folder *Folder
+	names  []string
+	sum    string // of the only file, once known
+}
+
+// Open opens the named files as one document, which the caller must close.
+func (f *Folder) Open(names ...string) (*Document, error) {
+	reader, err := f.openReader(names[0])
+	if err != nil {
+		return nil, err
+	}
+	return &Document{Reader: reader, folder: f, names: names}, nil
+}
+
+// Close releases the document's file.
+func (d *Document) Close() { d.Reader.Close() }
+
+// Path returns where the first file is.
+func (d *Document) Path() string { return d.folder.Path(d.names[0]) }
+
+// Pages returns the number of pages.
+func (d *Document) Pages() int {
+	if len(d.names) > 1 {
+		return len(d.names)
+	}
+	return d.Reader.Len()
+}
+
+// Number returns what reports call the page at index: 0 if it is the only one.
+func (d *Document) Number(index int) int {
+	if d.Pages() == 1 {
+		return 0
+	}
+	return index + 1
+}
+
+// read calls get with the reader that has the page at index, and its index there.
+func read[T any](d *Document, index int, get func(*imageio.Reader, int) (T, error)) (result T, err error) {
+	reader := d.Reader
+	if len(d.names) > 1 && index > 0 {
+		if reader, err = d.folder.openReader(d.names[index]); err != nil {
+			return result, err
+		}
+		defer reader.Close()
+		index = 0
+	}
+	result, err = get(reader, index)
+	return result, fault.Reading(err)
+}
+
+// Header describes the page at index. It is zero if the page cannot be read.
+func (d *Document) Header(index int) imageio.Header {
+	header, _ := read(d, index, func(r *imageio.Reader, i int) (imageio.Header, error) { return r.Header(i), nil })
+	return header
+}
+
+// Memory returns the bytes to set aside for the page at index: what decoding
+// takes, and a byte a pixel for the packed copies that recall and scores make.
+func (d *Document) Memory(index int) int64 {
+	header := d.Header(index)
+	return header.Memory + int64(header.Size.X)*int64(header.Size.Y)
+}
+
+// Page decodes the page at index, in black and white.
+func (d *Document) Page(index int) (imageio.Page, error) {
+	return read(d, index, (*imageio.Reader).Page)
+}
+
+// SHA256 returns the digest, in hexadecimal, of the file with the page at index.
+// It is not safe for concurrent use.
+func (d *Document) SHA256(index int) (string, error) {
+	if d.sum != "" && len(d.names) == 1 {
+		return d.sum, nil
+	}
+	sum := sha256.New()
+	sum.Write(d.folder.piped)
+	if d.folder.piped == nil {
+		file, err := os.Open(d.folder.Path(d.names[index%len(d.names)]))
+		if err != nil {
+			return "", fault.Reading(err)
+		}
+		defer file.Close()
+		if _, err := io.Copy(sum, file); err != nil {
+			return "", fault.Reading(err)
+		}
+	}
+	d.sum = hex.EncodeToString(sum.Sum(nil))
+	return d.sum, nil
+}
