@@ -9,6 +9,7 @@ require (
 	codeberg.org/go-fonts/stix v0.3.0
 	git.sr.ht/~sbinet/gg v0.7.0
 	github.com/chromedp/chromedp v0.24.0
+	github.com/disintegration/imaging v1.6.2
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0
 	github.com/google/go-cmp v0.7.0
 	github.com/hhrutter/tiff v1.0.8

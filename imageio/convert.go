@@ -1,8 +1,8 @@
 package imageio
 
 import (
-	"fmt"
 	"image"
+	"reflect"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/binarize"
@@ -15,35 +15,86 @@ func FromImage(img image.Image, options Options) (*hopfield.Pattern, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	if err := raster.CheckSize(img.Bounds().Size()); err != nil {
-		return nil, fmt.Errorf("cannot use the image: %w", err)
+	if v := reflect.ValueOf(img); img == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil, errorOf(ErrInvalid, "cannot use a nil image")
 	}
+	if size := img.Bounds().Size(); size.X <= 0 || size.Y <= 0 {
+		return nil, errorOf(ErrInvalid, "cannot use an image of %dx%d", size.X, size.Y)
+	} else if err := options.checkSize(size); err != nil {
+		return nil, err
+	}
+	var pixels raster.Pixels
 	if p, ok := img.(*hopfield.Pattern); ok {
-		return options.convert(raster.Pixels{Bits: p.Clone(), Tones: [2]uint8{255, 0}}), nil
+		pixels = raster.Pixels{Bits: p.Clone(), Tones: [2]uint8{255, 0}}
+	} else {
+		pixels = raster.FromImage(img)
 	}
-	return options.convert(raster.Pixels{Grey: raster.ToGrey(img)}), nil
+	page, err := decide(options.convert(pixels, 0))
+	return page.Pattern, err
 }
 
-// convert resizes and binarizes. It may change pixels.Bits.
-func (o Options) convert(pixels raster.Pixels) *hopfield.Pattern {
-	resizes := func(from image.Point) bool { return o.Size != image.Point{} && o.Size != from }
-	grey := pixels.Grey
-	if p := pixels.Bits; p != nil {
-		o.Binarize.applyToBits(p, pixels.Tones)
-		if !resizes(p.Size()) {
-			return p
+// decide sets the pattern of a page that [Auto] has left undecided.
+func decide(page Page) (Page, error) {
+	if page.Pattern == nil {
+		page.Pattern = binarize.Auto(page.Tones)
+	}
+	return page, nil
+}
+
+// convert makes a page's Tones and Pattern, resized and upright. It may change
+// pixels, but not their chroma.
+func (o Options) convert(pixels raster.Pixels, orientation raster.Orientation) Page {
+	page, stored := Page{Pattern: pixels.Bits, Tones: pixels.Grey}, pixels.Size()
+	switch {
+	case pixels.Bits != nil:
+		o.Binarize.applyToBits(pixels.Bits, pixels.Tones)
+	case o.Binarize == Auto:
+		page.Pattern = binarize.TwoValued(pixels)
+	}
+	if size := orientation.Size(o.Size); size != (image.Point{}) && size != stored {
+		parts := raster.GreyParts(page.Tones)
+		if page.Pattern != nil {
+			parts = raster.PatternParts(page.Pattern)
 		}
-		grey = raster.Resize(o.Size, p.Size(), raster.GreyRows(p))
-	} else if resizes(grey.Rect.Max) {
-		grey = raster.Resize(o.Size, grey.Rect.Max, func(y int) []byte { return raster.Row(pixels.Grey, y) })
+		page = Page{Tones: raster.Resize(size, stored, parts)}
+		if o.Binarize == Auto {
+			page.Pattern = binarize.TwoValued(raster.Pixels{Grey: page.Tones})
+		}
 	}
-	return o.Binarize.apply(grey)
+	if page.Pattern == nil && o.Binarize != Auto {
+		page.Pattern = o.Binarize.apply(page.Tones)
+	}
+	if page.Pattern != nil {
+		page.Pattern = orientation.Upright(page.Pattern)
+	}
+	if page.Tones != nil {
+		page.Tones = orientation.UprightGrey(page.Tones)
+	}
+	return page
 }
 
+// memory returns the most that convert adds to the memory of a page's pixels.
+func (o Options) memory(page *raster.Page) int64 {
+	size, tones, total := page.Size, !page.Bilevel, int64(0)
+	if tones {
+		total += 2 * raster.PackedBytes(size) // the test for two values
+	}
+	if resized := page.Orientation.Size(o.Size); resized != (image.Point{}) && resized != size {
+		total += raster.ResizeMemory(resized, size) + raster.PackedBytes(resized)
+		size, tones = resized, true
+	}
+	if tones {
+		total += page.Orientation.GreyMemory(size) + binarizerRowBytes*int64(size.X)
+	}
+	return total + raster.PackedBytes(page.Orientation.Size(size))
+}
+
+// binarizerRowBytes is the most that a binarizer holds for each column.
+const binarizerRowBytes = 16
+
+// apply decides a page by any binarizer but Auto.
 func (b Binarizer) apply(grey *image.Gray) *hopfield.Pattern {
 	switch b {
-	case Auto:
-		return binarize.Auto(grey)
 	case Otsu:
 		return binarize.Otsu(grey)
 	case Sauvola:

@@ -152,7 +152,7 @@ func (f *Format) UnmarshalText(text []byte) error {
 }
 
 func errUnwritable(name string) error {
-	return fmt.Errorf("cannot write the format %q; use %s", name, listFormats(func(c *codec) string {
+	return errorOf(ErrInvalid, "cannot write the format %q; use %s", name, listFormats(func(c *codec) string {
 		if c.newEncoder == nil {
 			return ""
 		}

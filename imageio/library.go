@@ -3,10 +3,10 @@ package imageio
 // This file adapts the formats whose pixels are left wholly to libraries.
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/binary"
 	"image"
-	"image/draw"
+	"image/color"
 	"image/gif"
 	"io"
 
@@ -16,11 +16,14 @@ import (
 	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
 )
 
-// readGIF takes the first frame, which may cover only part of the picture.
+// readGIF reads a file of one frame, which may cover only part of the picture.
 func readGIF(src *raster.Source) ([]raster.Page, error) {
 	config, err := gif.DecodeConfig(src.From(0))
 	if err != nil {
 		return nil, err
+	}
+	if gifIsAnimated(src) {
+		return nil, raster.Animated("GIF")
 	}
 	whole := image.Rect(0, 0, config.Width, config.Height)
 	return []raster.Page{raster.Library(whole.Max, 2, func() (image.Image, error) {
@@ -28,10 +31,54 @@ func readGIF(src *raster.Source) ([]raster.Page, error) {
 		if err != nil || frame.Bounds() == whole {
 			return frame, err
 		}
-		paper := &image.Gray{Pix: bytes.Repeat([]byte{255}, whole.Dx()*whole.Dy()), Stride: whole.Dx(), Rect: whole}
-		draw.Draw(paper, frame.Bounds(), raster.ToGrey(frame), image.Point{}, draw.Src)
-		return paper, nil
+		return onPaper{frame, whole}, nil
 	})}, nil
+}
+
+// onPaper is an image with white around it.
+type onPaper struct {
+	image.Image
+	whole image.Rectangle
+}
+
+func (p onPaper) Bounds() image.Rectangle { return p.whole }
+
+func (p onPaper) At(x, y int) color.Color {
+	if image.Pt(x, y).In(p.Image.Bounds()) {
+		return p.Image.At(x, y)
+	}
+	return color.White
+}
+
+// gifIsAnimated looks for a second frame without decoding the first. Package gif
+// could tell only by holding every frame in memory.
+func gifIsAnimated(src *raster.Source) bool {
+	const extension, frame = '!', ','
+	r := bufio.NewReader(src.From(0))
+	// after skips n bytes and returns the next, or zero at the end of the file.
+	after := func(n int) int {
+		_, _ = r.Discard(n)
+		next, _ := r.ReadByte()
+		return int(next)
+	}
+	paletteBytes := func(flags int) int { return flags >> 7 * 3 << (flags&7 + 1) }
+	skip := 2 + paletteBytes(after(10))
+	for frames := 0; ; skip = 0 {
+		switch after(skip) {
+		case frame:
+			if frames++; frames > 1 {
+				return true
+			}
+			skip = paletteBytes(after(8)) + 1 // and the size of a code
+		case extension:
+			skip = 1 // its label
+		default:
+			return false
+		}
+		for length := after(skip); length > 0; {
+			length = after(length)
+		}
+	}
 }
 
 func readWebP(src *raster.Source) ([]raster.Page, error) {
@@ -52,7 +99,7 @@ func readWebP(src *raster.Source) ([]raster.Page, error) {
 		}
 		switch string(head[:4]) {
 		case "ANIM":
-			return nil, raster.Unsupported("animated WebP")
+			return nil, raster.Animated("WebP")
 		case "EXIF":
 			metadata.AddEXIF(body())
 		case "XMP ":
@@ -60,7 +107,9 @@ func readWebP(src *raster.Source) ([]raster.Page, error) {
 		}
 		offset += 8 + length + length%2
 	}
-	page := raster.Library(image.Pt(config.Width, config.Height), 8, func() (image.Image, error) { return decodeWebP(src.From(0)) })
+	size := image.Pt(config.Width, config.Height)
+	page := raster.Library(size, 9, func() (image.Image, error) { return decodeWebP(src.From(0)) })
+	page.Memory += 2 * src.Size()
 	metadata.Describe(&page)
 	return []raster.Page{page}, nil
 }

@@ -1,7 +1,7 @@
 package imageio
 
 import (
-	"fmt"
+	"cmp"
 	"image"
 	"math"
 	"strconv"
@@ -24,18 +24,36 @@ type Options struct {
 	// Size, unless zero, is the width and height to which the upright image is
 	// stretched or shrunk before it is binarized.
 	Size image.Point
+	// DPI, unless zero, is the resolution of a page whose file gives none, in
+	// pixels per inch before any resizing. If the file says that its pixels are
+	// oblong, it is the resolution across.
+	DPI float64
+	// MaxPixels, unless zero, lowers the limit on one page from [MaxPixels].
+	MaxPixels int64
 }
 
-// Validate reports whether the options can be used.
+// Validate reports whether the options can be used. Its errors match [ErrInvalid].
 func (o Options) Validate() error {
-	if o.Binarize < Dither || o.Binarize > math.MaxUint8 {
-		return fmt.Errorf("unknown binarizer %d", int(o.Binarize))
-	}
-	if o.Size != (image.Point{}) && raster.CheckSize(o.Size) != nil {
-		return fmt.Errorf("cannot resize to %dx%d; give sides from 1 to %d, and at most %d million pixels",
-			o.Size.X, o.Size.Y, MaxSide, MaxPixels/1_000_000)
+	switch {
+	case o.Binarize < Dither || o.Binarize > math.MaxUint8:
+		return errorOf(ErrInvalid, "unknown binarizer %d", int(o.Binarize))
+	case o.DPI != 0 && !(raster.Resolution{X: o.DPI, Y: o.DPI}).Known():
+		return errorOf(ErrInvalid, "cannot use a resolution of %v dpi; give one from 0.1 to a million", o.DPI)
+	case o.MaxPixels < 0 || o.MaxPixels > MaxPixels:
+		return errorOf(ErrInvalid, "cannot limit a page to %d pixels; give a limit from 1 to %d", o.MaxPixels, MaxPixels)
+	case o.Size != (image.Point{}) && o.checkSize(o.Size) != nil:
+		return errorOf(ErrInvalid, "cannot resize to %dx%d; give sides from 1 to %d, and at most %d pixels",
+			o.Size.X, o.Size.Y, MaxSide, cmp.Or(o.MaxPixels, MaxPixels))
 	}
 	return nil
+}
+
+// checkSize refuses a size that is empty or past the limits.
+func (o Options) checkSize(size image.Point) error {
+	if err := raster.CheckSize(size); err != nil || o.MaxPixels == 0 || raster.Area(size) <= o.MaxPixels {
+		return err
+	}
+	return &SizeError{Size: size, Limit: o.MaxPixels}
 }
 
 // ParseSize reads a size for [Options], such as "64x48".
@@ -44,7 +62,8 @@ func ParseSize(text string) (image.Point, error) {
 	x, xErr := strconv.Atoi(width)
 	y, yErr := strconv.Atoi(height)
 	if xErr != nil || yErr != nil || x < 1 || y < 1 {
-		return image.Point{}, fmt.Errorf("%q is not a size; give width x height in pixels, such as 64x48", text)
+		return image.Point{}, errorOf(ErrInvalid,
+			"%q is not a size; give width x height in pixels, such as 64x48", text)
 	}
 	return image.Pt(x, y), Options{Size: image.Pt(x, y)}.Validate()
 }
@@ -90,7 +109,7 @@ func (b *Binarizer) UnmarshalText(text []byte) error {
 	}
 	level, err := strconv.ParseUint(string(text), 10, 8)
 	if err != nil || level == 0 {
-		return fmt.Errorf("unknown binarizer %q; use auto, otsu, sauvola, dither or a level from 1 to 255", text)
+		return errorOf(ErrInvalid, "unknown binarizer %q; use auto, otsu, sauvola, dither or a level from 1 to 255", text)
 	}
 	*b = Level(uint8(level))
 	return nil

@@ -22,7 +22,12 @@ type Metadata struct {
 // A Page is one image of a file. To write a cleaned page, replace its Pattern
 // and keep the rest.
 type Page struct {
-	Pattern    *hopfield.Pattern
+	// Pattern is the page's ink and paper. Only [Reader.Scan] may leave it nil.
+	Pattern *hopfield.Pattern
+	// Tones is the page in grey: upright, resized, with its corner at (0, 0) and
+	// no gap between rows. It is nil for a 1-bit file that was not resized.
+	// Writers ignore it.
+	Tones      *image.Gray
 	Resolution Resolution
 	// Aspect is set in place of Resolution if the file has oblong pixels but
 	// names no unit. It is in pixels per unit, across and down.
@@ -38,7 +43,9 @@ type Header struct {
 	// Size, Resolution and Aspect are those that the Page will have.
 	Size               image.Point
 	Resolution, Aspect Resolution
-	// Memory is the most that reading the page holds at once, in bytes, the
-	// result included.
+	// Bilevel is set if the Page is sure to have a Pattern and no Tones.
+	Bilevel bool
+	// Memory is the most that [Reader.Scan] holds at once for the page, in
+	// bytes, its result included.
 	Memory int64
 }

@@ -1,14 +1,12 @@
 package imageio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"image"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -20,6 +18,7 @@ import (
 type Reader struct {
 	format  Format
 	options Options
+	src     *raster.Source
 	pages   []raster.Page
 	file    *os.File // open, if the file is large
 	buffer  *[]byte  // the whole file, if it is small
@@ -35,6 +34,9 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func Open(path string, options Options) (*Reader, error) {
 	// Without O_NONBLOCK, package os makes four more system calls for each file.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		file, err = os.Open(path) // a file server holds a lease on it: wait for that to end
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +72,9 @@ func (r *Reader) load() (*raster.Source, error) {
 // NewReader is [Open] for a stream. It reads the stream to its end and holds it
 // in memory, still compressed, since a TIFF file may keep its header last.
 func NewReader(stream io.Reader, options Options) (*Reader, error) {
+	if stream == nil {
+		return nil, errorOf(ErrInvalid, "cannot read a nil stream")
+	}
 	data, err := io.ReadAll(stream)
 	if err != nil {
 		return nil, err
@@ -85,6 +90,7 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 	if err := r.options.Validate(); err != nil {
 		return err
 	}
+	r.src = src
 	head, err := src.Head(SniffLen)
 	if err != nil {
 		return err
@@ -97,30 +103,11 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 		return err
 	}
 	for i, page := range r.pages {
-		if err := raster.CheckSize(page.Size); err != nil {
+		if err := r.options.checkSize(page.Size); err != nil {
 			return r.onPage(i, err)
 		}
 	}
 	return nil
-}
-
-// explain, when deferred, turns a decoder's error or panic into advice.
-func (r *Reader) explain(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("its decoder failed: %v", cause)
-	}
-	if *err == nil || errors.Is(*err, ErrUnsupported) || errors.Is(*err, ErrTooLarge) {
-		return
-	}
-	if _, fromDisk := errors.AsType[*fs.PathError](*err); fromDisk {
-		return
-	}
-	state := "damaged"
-	if errors.Is(*err, io.EOF) || errors.Is(*err, io.ErrUnexpectedEOF) {
-		state = "incomplete"
-	}
-	// Not wrapped: callers must not take this for the clean end of a stream.
-	*err = fmt.Errorf("%s %s file (%s); copy or scan it again", state, strings.ToUpper(r.format.String()), (*err).Error())
 }
 
 func (r *Reader) onPage(i int, err error) error {
@@ -136,53 +123,78 @@ func (r *Reader) Format() Format { return r.format }
 // Len returns the number of pages, which is at least one.
 func (r *Reader) Len() int { return len(r.pages) }
 
-// Header describes page i, counted from 0.
+// Header describes page i, counted from 0. It is zero if there is no such page.
 func (r *Reader) Header(i int) Header {
-	page := r.pages[i]
-	h := Header{Size: page.Size, Memory: page.Memory}
-	if page.Resolution.Known() {
-		h.Resolution = Resolution(page.Resolution)
-	} else if page.Aspect.Known() && page.Aspect.X != page.Aspect.Y {
-		h.Aspect = Resolution(page.Aspect)
+	if i < 0 || i >= len(r.pages) {
+		return Header{}
+	}
+	page := &r.pages[i]
+	upright := page.Orientation.Size(page.Size)
+	h := Header{Size: cmp.Or(r.options.Size, upright), Memory: page.Memory + r.options.memory(page) + tableBytes}
+	h.Bilevel = page.Bilevel && h.Size == upright
+
+	density, hasUnit := page.Resolution, page.Resolution.Known()
+	if !hasUnit && page.Aspect.Known() && page.Aspect.X != page.Aspect.Y {
+		density = page.Aspect
+	} else if !hasUnit {
+		density = raster.Resolution{}
 	}
 	if page.Orientation.Transposes() {
-		h.Size, h.Resolution = transposed(h.Size), Resolution{h.Resolution.Y, h.Resolution.X}
-		h.Aspect = Resolution{h.Aspect.Y, h.Aspect.X}
-		h.Memory += raster.PackedBytes(h.Size)
+		density.X, density.Y = density.Y, density.X
 	}
-	if size := r.options.Size; size != (image.Point{}) {
-		// The page keeps its size on paper.
-		h.Resolution.X = h.Resolution.X * float64(size.X) / float64(h.Size.X)
-		h.Resolution.Y = h.Resolution.Y * float64(size.Y) / float64(h.Size.Y)
-		h.Size = size
-		h.Memory += raster.Area(size)
+	if dpi := r.options.DPI; !hasUnit && dpi != 0 {
+		density, hasUnit = raster.Resolution{X: dpi, Y: dpi * cmp.Or(density.Y, 1) / cmp.Or(density.X, 1)}, true
 	}
-	// The pattern, and as much again for the binarizer's tiles.
-	h.Memory += 2 * raster.PackedBytes(h.Size)
+	if h.Size != upright { // the page keeps its size on paper
+		density.X = density.X * float64(h.Size.X) / float64(upright.X)
+		density.Y = density.Y * float64(h.Size.Y) / float64(upright.Y)
+	}
+	if hasUnit {
+		h.Resolution = Resolution(density)
+	} else {
+		h.Aspect = Resolution(density)
+	}
 	return h
 }
 
-func transposed(size image.Point) image.Point { return image.Pt(size.Y, size.X) }
+// tableBytes covers a decoder's tables and buffers, which no page changes.
+const tableBytes = 256 << 10
 
-// Page decodes page i, counted from 0.
-func (r *Reader) Page(i int) (_ Page, err error) {
-	page, options := r.pages[i], r.options
+// Page decodes page i, counted from 0, and decides its ink and paper.
+func (r *Reader) Page(i int) (Page, error) {
+	page, err := r.Scan(i)
+	if err != nil {
+		return Page{}, err
+	}
+	return decide(page)
+}
+
+// Scan is [Reader.Page] for a caller that decides tones itself. Under [Auto] it
+// leaves Pattern nil, unless the image has at most two values.
+func (r *Reader) Scan(i int) (_ Page, err error) {
+	if i < 0 || i >= len(r.pages) {
+		return Page{}, errorOf(ErrInvalid, "there is no page at index %d of %d", i, len(r.pages))
+	}
 	defer r.explain(&err)
-	pixels, err := page.Decode()
+	stored, h := &r.pages[i], r.Header(i)
+	pixels, err := stored.Decode()
 	if err != nil {
 		return Page{}, r.onPage(i, err)
 	}
-	// A pattern is far cheaper to turn than grey levels, so that comes last.
-	if page.Orientation.Transposes() {
-		options.Size = transposed(options.Size)
+	page := r.options.convert(pixels, stored.Orientation)
+	page.Resolution, page.Aspect, page.DamagedRows = h.Resolution, h.Aspect, pixels.DamagedRows
+	if stored.Metadata != nil {
+		page.Metadata = Metadata(stored.Metadata())
 	}
-	h := r.Header(i)
-	result := Page{Resolution: h.Resolution, Aspect: h.Aspect, DamagedRows: pixels.DamagedRows}
-	result.Pattern = page.Orientation.Upright(options.convert(pixels))
-	if page.Metadata != nil {
-		result.Metadata = Metadata(page.Metadata())
+	return page, nil
+}
+
+// WriteTo copies the bytes of the file to w, to take its checksum, say.
+func (r *Reader) WriteTo(w io.Writer) (int64, error) {
+	if r.src == nil || w == nil {
+		return 0, errorOf(ErrInvalid, "cannot copy from a closed reader, or to a nil writer")
 	}
-	return result, nil
+	return io.Copy(w, r.src.From(0))
 }
 
 // Close releases the file. Pages already read stay valid, and the Reader has
@@ -194,7 +206,7 @@ func (r *Reader) Close() (err error) {
 	if r.file != nil {
 		err = r.file.Close()
 	}
-	r.pages, r.buffer, r.file = nil, nil, nil
+	r.src, r.pages, r.buffer, r.file = nil, nil, nil, nil
 	return err
 }
 
@@ -212,7 +224,8 @@ func onlyPage(r *Reader, err error) (Page, error) {
 	}
 	defer r.Close()
 	if r.Len() > 1 {
-		return Page{}, fmt.Errorf("it has %d pages, where one is needed; split it with `magick FILE page-%%d.png`", r.Len())
+		return Page{}, errorOf(ErrManyPages,
+			"it has %d pages, where one is needed; split it with `magick FILE page-%%d.png`", r.Len())
 	}
 	return r.Page(0)
 }

@@ -149,8 +149,7 @@ func TestMemoryEstimateCoversWhatIsAllocated(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err = r.Page(0)
 		runtime.ReadMemStats(&after)
-		const tables = 256 << 10
-		if used, estimate := int64(after.TotalAlloc-before.TotalAlloc), r.Header(0).Memory; err != nil || used > estimate+tables || estimate > most {
+		if used, estimate := int64(after.TotalAlloc-before.TotalAlloc), r.Header(0).Memory; err != nil || used > estimate || estimate > most {
 			t.Errorf("%v: used %d bytes, estimated %d, want at most %d; error %v", r.Format(), used, estimate, most, err)
 		}
 	}
@@ -158,7 +157,7 @@ func TestMemoryEstimateCoversWhatIsAllocated(t *testing.T) {
 		check(encode(t, format, imageio.Page{Pattern: p}), int64(p.Len()/2)) // it stays packed
 	}
 	for _, file := range everyFormat(t, p) {
-		check([]byte(file), int64(4*p.Len()))
+		check([]byte(file), int64(6*p.Len()))
 	}
 }
 

@@ -2,26 +2,12 @@ package imageio
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
 // SniffLen is how much of a file [Sniff] looks at.
 const SniffLen = 1024
-
-// Errors for [errors.Is].
-var (
-	// ErrNotImage is for a file that holds no picture of any known kind.
-	ErrNotImage = errors.New("not an image")
-	// ErrUnsupported is for a picture or document that cannot be read. The
-	// error that wraps it says how to convert the file.
-	ErrUnsupported = raster.ErrUnsupported
-	// ErrTooLarge is for a page past [MaxPixels] or [MaxSide].
-	ErrTooLarge = raster.ErrTooLarge
-)
 
 // Sniff tells a file's format from its first [SniffLen] bytes. Its errors wrap
 // [ErrNotImage] or [ErrUnsupported].

@@ -1,7 +1,6 @@
 package imageio
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -39,13 +38,14 @@ func (w *Writer) Write(page Page) error {
 	case !w.format.Writable():
 		return errUnwritable(w.format.String())
 	case w.dst == nil:
-		return errors.New("cannot write to a nil destination")
+		return errorOf(ErrInvalid, "cannot write to a nil destination")
 	case w.Comment != "" && !raster.IsComment(w.Comment):
-		return fmt.Errorf("the comment %q is not %d to %d characters of printable ASCII", w.Comment, MinComment, MaxComment)
+		return errorOf(ErrInvalid, "the comment %q is not %d to %d characters of printable ASCII",
+			w.Comment, MinComment, MaxComment)
 	case w.encoder != nil && !w.format.MultiPage():
-		return fmt.Errorf("a %v file holds one page; write tiff, or a file for each page", w.format)
-	case page.Pattern == nil:
-		return errors.New("cannot write a page that has no pattern")
+		return errorOf(ErrManyPages, "a %v file holds one page; write tiff, or a file for each page", w.format)
+	case page.Pattern == nil || page.Pattern.Len() == 0:
+		return errorOf(ErrInvalid, "cannot write a page whose pattern is nil or empty")
 	}
 	if err := raster.CheckSize(page.Pattern.Size()); err != nil {
 		return fmt.Errorf("cannot write the page: %w", err)
@@ -66,7 +66,7 @@ func (w *Writer) Write(page Page) error {
 // Close completes the file. It does not close the destination.
 func (w *Writer) Close() error {
 	if w.encoder == nil {
-		return errors.New("cannot write an image file without a page")
+		return errorOf(ErrInvalid, "cannot write an image file without a page")
 	}
 	return w.emit(w.encoder.AppendEnd)
 }
@@ -102,7 +102,7 @@ func Encode(dst io.Writer, format Format, pages ...Page) error {
 // place, so start a comment with words that can be recognized.
 func ReadComment(file io.ReaderAt, size int64) (string, error) {
 	if file == nil || size < 0 {
-		return "", errors.New("cannot read a comment from a nil file or a negative size")
+		return "", errorOf(ErrInvalid, "cannot read a comment from a nil file or a negative size")
 	}
 	src := raster.OnDisk(file, size)
 	head, err := src.Head(SniffLen)

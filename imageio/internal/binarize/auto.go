@@ -12,7 +12,6 @@ import (
 const (
 	faintestMark = 14 // levels below the paper, however smooth it is
 	roughestDip  = 96 // levels below the paper that count, however rough it is
-	darkestPaper = 80 // an even page darker than this is all ink
 )
 
 // Auto finds how bright the paper is under each part of the page, and cuts
@@ -23,7 +22,7 @@ const (
 // reached, and solid black is not: it is judged against the paper around it.
 // Marks must stand out from the page's own grain, so blank paper stays blank.
 func Auto(g *image.Gray) *hopfield.Pattern {
-	if dark, light, ok := twoLevels(g); ok && light-dark >= faintestMark {
+	if dark, light, ok := raster.TwoLevels(g); ok && light-dark >= faintestMark {
 		return Level(g, light)
 	}
 	s := survey{grid: newGrid(g), grain: grain(g)}
@@ -33,25 +32,6 @@ func Auto(g *image.Gray) *hopfield.Pattern {
 	s.contrast = s.inkContrast()
 	levels := s.levels(s.paper())
 	return cut(g, s.side, func(y int) []uint8 { return levels[y*s.across:] })
-}
-
-// twoLevels reports whether g has at most two grey levels, and which.
-func twoLevels(g *image.Gray) (dark, light uint8, ok bool) {
-	first, second := g.Pix[:1], g.Pix[:1]
-	for y := range g.Rect.Dy() {
-		row := raster.Row(g, y)
-		others := len(row) - bytes.Count(row, first)
-		if others == 0 {
-			continue
-		}
-		for x := 0; second[0] == first[0]; x++ {
-			second = row[x : x+1]
-		}
-		if bytes.Count(row, second) != others {
-			return 0, 0, false
-		}
-	}
-	return min(first[0], second[0]), max(first[0], second[0]), true
 }
 
 // grain estimates the standard deviation of the paper's noise, in sixteenths of

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"image/color"
 	"io"
 
 	"github.com/jsummers/gobmp"
@@ -32,6 +33,7 @@ type rows struct {
 	size            image.Point
 	depth           int
 	topDown         bool
+	layout          raster.Layout
 }
 
 // Read describes the one page of a BMP file.
@@ -41,7 +43,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		return nil, explain(err)
 	}
 	page := raster.Library(image.Pt(config.Width, config.Height), 4, func() (image.Image, error) {
-		img, err := gobmp.Decode(src.From(0))
+		img, err := gobmp.Decode(io.MultiReader(src.From(0), cutShort{}))
 		return img, explain(err)
 	})
 	head, err := src.Bytes(0, atHeaderSize+windowsHeader)
@@ -54,15 +56,23 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		src: src, palette: atHeaderSize + int64(field(atHeaderSize)), offset: int64(field(atPixelOffset)),
 		size: page.Size, depth: int(uint16(field(atDepth))), topDown: int32(field(atHeight)) < 0,
 	}
-	switch {
-	case field(atCompression) != 0:
-	case r.depth == 1:
-		page.Memory, page.Decode = raster.PackedBytes(r.size), r.decodeBits
-	case r.depth == 8 || r.depth == 24:
-		page.Memory, page.Decode = raster.Area(r.size), r.decodeGrey
+	if field(atCompression) == 0 && (r.depth == 1 || r.depth == 8 || r.depth == 24) {
+		if r.layout, err = r.readLayout(); err != nil {
+			return nil, err
+		}
+		page.Memory, page.Decode = r.layout.Memory(r.size), r.decodeTones
+		if r.depth == 1 {
+			page.Bilevel, page.Memory, page.Decode = true, raster.PackedBytes(r.size), r.decodeBits
+		}
 	}
 	return []raster.Page{page}, nil
 }
+
+// cutShort follows the file's bytes. At a plain io.EOF, gobmp would take run
+// lengths to be complete and leave the remaining rows black.
+type cutShort struct{}
+
+func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func explain(err error) error {
 	if feature, ok := errors.AsType[gobmp.UnsupportedError](err); ok {
@@ -71,17 +81,17 @@ func explain(err error) error {
 	return err
 }
 
-// levels returns the grey levels of the palette, which follows the header.
-func (r *rows) levels() (*[256]uint8, error) {
-	var levels [256]uint8
-	if r.depth > 8 {
-		return &levels, nil
+// readLayout reads the palette, which follows the header.
+func (r *rows) readLayout() (raster.Layout, error) {
+	if r.depth == 24 {
+		return raster.Layout{Model: raster.BGR, Samples: 3}, nil
 	}
+	layout := raster.Layout{Model: raster.Indexed, Samples: 1, Depth: r.depth}
 	entries, err := r.src.Bytes(r.palette, min(4<<r.depth, r.offset-r.palette))
-	for i := range len(entries) / 4 {
-		levels[i] = raster.Luma(entries[4*i+2], entries[4*i+1], entries[4*i])
+	for ; len(entries) >= 4; entries = entries[4:] {
+		layout.Palette = append(layout.Palette, color.NRGBA{R: entries[2], G: entries[1], B: entries[0], A: 255})
 	}
-	return &levels, err
+	return layout, err
 }
 
 // each calls use with every stored row.
@@ -106,25 +116,14 @@ func (r *rows) each(use func(y int, row []byte)) error {
 }
 
 func (r *rows) decodeBits() (raster.Pixels, error) {
-	levels, err := r.levels()
-	if err != nil {
-		return raster.Pixels{}, err
-	}
 	p := hopfield.NewPattern(r.size.X, r.size.Y)
-	err = r.each(func(y int, row []byte) { raster.PackRow(p.Row(y), row) })
+	err := r.each(func(y int, row []byte) { raster.PackRow(p.Row(y), row) })
 	p.ClearPadding()
-	return raster.Pixels{Bits: p, Tones: [2]uint8(levels[:2])}, err
+	return r.layout.Bilevel(p), err
 }
 
-func (r *rows) decodeGrey() (raster.Pixels, error) {
-	levels, err := r.levels()
-	if err != nil {
-		return raster.Pixels{}, err
-	}
-	layout := raster.Layout{Model: raster.Indexed, Samples: 1, Levels: levels}
-	if r.depth == 24 {
-		layout = raster.Layout{Model: raster.BGR, Samples: 3}
-	}
-	grey := raster.NewGrey(r.size)
-	return raster.Pixels{Grey: grey}, r.each(func(y int, row []byte) { layout.ToGrey(raster.Row(grey, y), row) })
+func (r *rows) decodeTones() (raster.Pixels, error) {
+	canvas := raster.NewCanvas(r.size, r.layout)
+	err := r.each(func(y int, row []byte) { canvas.SetRow(0, y, row) })
+	return canvas.Pixels(), err
 }

@@ -136,6 +136,12 @@ func (s *scanner) header(kind byte) (*header, error) {
 	if h.Samples > h.Model.Colours() {
 		h.Alpha = raster.Straight
 	}
+	switch h.Depth = 8; {
+	case h.maximum == 0:
+		h.Depth = 1
+	case h.maximum > math.MaxUint8:
+		h.Depth = 16
+	}
 	h.start = s.offset
 	return h, nil
 }
@@ -167,15 +173,4 @@ func (h *header) validate(kind byte) error {
 		return raster.Unsupported("PAM of depth %d", h.Samples)
 	}
 	return raster.CheckSize(h.size)
-}
-
-// rowBytes returns the length of a raw row.
-func (h *header) rowBytes() int {
-	switch {
-	case h.maximum == 0:
-		return raster.RowBytes(h.size.X)
-	case h.maximum > math.MaxUint8:
-		return 2 * h.size.X * h.Samples
-	}
-	return h.size.X * h.Samples
 }

@@ -27,9 +27,9 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		if s, err = h.skip(s); err != nil {
 			return nil, err
 		}
-		page := raster.Page{Size: h.size, Memory: raster.Area(h.size), Decode: h.decodeGrey}
+		page := raster.Page{Size: h.size, Memory: h.Memory(h.size), Decode: h.decodeGrey}
 		if h.maximum == 0 {
-			page.Memory, page.Decode = raster.PackedBytes(h.size), h.decodeBits
+			page.Bilevel, page.Memory, page.Decode = true, raster.PackedBytes(h.size), h.decodeBits
 		}
 		pages = append(pages, page)
 		// Spare pixels mean that the size is wrong, and so is every row.
@@ -49,7 +49,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 // skip returns a scanner at the end of the image's pixels.
 func (h *header) skip(s *scanner) (*scanner, error) {
 	if h.plain {
-		row := make([]byte, h.rowBytes())
+		row := make([]byte, h.RowBytes(h.size.X))
 		for range h.size.Y {
 			if err := h.readRow(s, row); err != nil {
 				return nil, err
@@ -57,7 +57,7 @@ func (h *header) skip(s *scanner) (*scanner, error) {
 		}
 		return s, nil
 	}
-	length := int64(h.rowBytes()) * int64(h.size.Y)
+	length := int64(h.RowBytes(h.size.X)) * int64(h.size.Y)
 	// A header written with Windows line ends leaves one byte over.
 	if end, _ := h.src.Bytes(h.start-1, 2); string(end) == "\r\n" && h.src.Size() == h.start+1+length {
 		h.start++
@@ -105,7 +105,7 @@ func (h *header) readRow(s *scanner, row []byte) error {
 
 // eachRow calls use with the raw form of each row.
 func (h *header) eachRow(use func(y int, row []byte)) error {
-	s, row := scan(h.src, h.start), make([]byte, h.rowBytes())
+	s, row := scan(h.src, h.start), make([]byte, h.RowBytes(h.size.X))
 	for y := range h.size.Y {
 		if err := h.readRow(s, row); err != nil {
 			return err
@@ -123,23 +123,28 @@ func (h *header) decodeBits() (raster.Pixels, error) {
 }
 
 func (h *header) decodeGrey() (raster.Pixels, error) {
-	grey := raster.NewGrey(h.size)
-	scaled := make([]uint8, h.maximum+1)
-	for sample := range scaled {
-		scaled[sample] = uint8((255*sample + h.maximum/2) / h.maximum)
-	}
+	canvas := raster.NewCanvas(h.size, h.Layout)
 	err := h.eachRow(func(y int, row []byte) {
-		switch {
-		case h.maximum > math.MaxUint8:
-			for i := range len(row) / 2 {
-				row[i] = scaled[min(int(binary.BigEndian.Uint16(row[2*i:])), h.maximum)]
-			}
-		case h.maximum < math.MaxUint8:
-			for i, sample := range row {
-				row[i] = scaled[min(int(sample), h.maximum)]
-			}
-		}
-		h.ToGrey(raster.Row(grey, y), row)
+		h.stretch(row)
+		canvas.SetRow(0, y, row)
 	})
-	return raster.Pixels{Grey: grey}, err
+	return canvas.Pixels(), err
+}
+
+// stretch scales the samples of a raw row so that white is the highest value
+// that their depth allows.
+func (h *header) stretch(row []byte) {
+	maximum, white := uint32(h.maximum), uint32(1)<<h.Depth-1
+	scale := func(sample uint32) uint32 { return (white*min(sample, maximum) + maximum/2) / maximum }
+	switch {
+	case maximum == white:
+	case h.Depth == 16:
+		for ; len(row) > 0; row = row[2:] {
+			binary.BigEndian.PutUint16(row, uint16(scale(uint32(binary.BigEndian.Uint16(row)))))
+		}
+	default:
+		for i, sample := range row {
+			row[i] = uint8(scale(uint32(sample)))
+		}
+	}
 }

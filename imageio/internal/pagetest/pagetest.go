@@ -68,7 +68,7 @@ func Paint(p *hopfield.Pattern, level func(x, y int, ink bool) float64) *image.G
 
 // Grey returns p as black and white bytes.
 func Grey(p *hopfield.Pattern) *image.Gray {
-	return raster.Resize(p.Size(), p.Size(), raster.GreyRows(p))
+	return raster.PatternParts(p)(p.Bounds())
 }
 
 // Chunk returns a PNG chunk.

@@ -5,8 +5,11 @@ import (
 	"compress/zlib"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	stdpng "image/png"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -26,16 +29,26 @@ func deflate(data string) string {
 // build returns a 1-bit file of random rows under every filter, split over two
 // chunks, with more chunks before and after them.
 func build(width, height int, colour byte, before, after string) []byte {
-	random, stride := rand.New(rand.NewPCG(1, 1)), 1+raster.RowBytes(width)
-	rows := make([]byte, stride*height)
-	for i := range rows {
-		if rows[i] = byte(random.Uint32() * random.Uint32N(2)); i%stride == 0 {
-			rows[i] = byte(random.IntN(5))
+	return buildKind(width, height, 1, colour, 0, before, after)
+}
+
+// buildKind is build for any depth, interlaced or not.
+func buildKind(width, height int, depth, colour, interlace byte, before, after string) []byte {
+	samples := map[byte]int{grey: 1, indexed: 1, greyAlpha: 2, rgb: 3, rgbAlpha: 4}[colour]
+	random := rand.New(rand.NewPCG(1, 1))
+	var rows []byte
+	for _, p := range [][]pass{onePass, adam7}[interlace] {
+		across := (width - p.first.X + p.step.X - 1) / p.step.X
+		for y := p.first.Y; y < height && across > 0; y += p.step.Y {
+			rows = append(rows, byte(random.IntN(5)))
+			for range raster.RowBytes(across * samples * int(depth)) {
+				rows = append(rows, byte(random.Uint32()*random.Uint32N(2)))
+			}
 		}
 	}
 	size := binary.BigEndian.AppendUint64(nil, uint64(width)<<32|uint64(height))
 	data := deflate(string(rows))
-	return []byte(Signature + pagetest.Chunk("IHDR", string(append(size, 1, colour, 0, 0, 0))) + before +
+	return []byte(Signature + pagetest.Chunk("IHDR", string(append(size, depth, colour, 0, 0, interlace))) + before +
 		pagetest.Chunk("IDAT", data[:5]) + pagetest.Chunk("IDAT", data[5:]) + after + pagetest.Chunk("IEND", ""))
 }
 
@@ -57,7 +70,7 @@ func expectAsStandard(t *testing.T, file []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, got := pagetest.Decode(t, Read, file); !bytes.Equal(got.Pix, raster.ToGrey(want).Pix) {
+	if _, got := pagetest.Decode(t, Read, file); !bytes.Equal(got.Pix, raster.FromImage(want).Grey.Pix) {
 		t.Errorf("pixels of %v differ from image/png's", got.Rect)
 	}
 }
@@ -65,6 +78,44 @@ func expectAsStandard(t *testing.T, file []byte) {
 func TestReadAgreesWithStandardLibrary(t *testing.T) {
 	for _, file := range append(oneBitFiles(), build(1001, 700, grey, "", ""), build(300_000, 3, grey, "", "")) {
 		expectAsStandard(t, file)
+	}
+}
+
+func everyKind(width, height int) (files [][]byte) {
+	palette := pagetest.Chunk("PLTE", "\xff\xee\x00\x00\x00\x80")
+	clearBlack := func(samples int) string { return pagetest.Chunk("tRNS", strings.Repeat("\x00\x00", samples)) }
+	for _, kind := range []struct {
+		colour         byte
+		depths, chunks string
+	}{
+		{grey, "\x01\x02\x04\x08\x10", ""}, {grey, "\x01\x02\x04\x08\x10", clearBlack(1)},
+		{indexed, "\x01\x02\x04\x08", palette + pagetest.Chunk("tRNS", "\x40")},
+		{rgb, "\x08\x10", ""}, {rgb, "\x08\x10", clearBlack(3)}, {greyAlpha, "\x08\x10", ""}, {rgbAlpha, "\x08\x10", ""},
+	} {
+		for _, depth := range []byte(kind.depths) {
+			for interlace := range byte(2) {
+				files = append(files, buildKind(width, height, depth, kind.colour, interlace, kind.chunks, ""))
+			}
+		}
+	}
+	return files
+}
+
+func TestEveryKindAgreesWithStandardLibrary(t *testing.T) {
+	for _, file := range slices.Concat(everyKind(1, 1), everyKind(3, 2), everyKind(37, 43)) {
+		expectAsStandard(t, file)
+	}
+}
+
+func TestAnimationIsRefused(t *testing.T) {
+	frame := pagetest.Chunk("fcTL", strings.Repeat("\x00", 26))
+	for _, c := range []struct {
+		before, after string
+		want          error
+	}{{frame, "", nil}, {frame, frame, raster.ErrUnsupported}, {"", frame, raster.ErrUnsupported}} {
+		if _, err := Read(raster.InMemory(build(3, 2, grey, c.before, c.after))); !errors.Is(err, c.want) {
+			t.Errorf("got error %v, want %v", err, c.want)
+		}
 	}
 }
 
@@ -141,5 +192,5 @@ func FuzzRead(f *testing.F) {
 			rest = rest[copy(rest, pagetest.Chunk(string(rest[4:8]), string(rest[8:8+length]))):]
 		}
 		return Read(raster.InMemory(file))
-	}, append(oneBitFiles(), pagetest.Encode(f, NewEncoder, pagetest.Random(9, 9, 0.5)))...)
+	}, append(everyKind(9, 9), pagetest.Encode(f, NewEncoder, pagetest.Random(9, 9, 0.5)))...)
 }

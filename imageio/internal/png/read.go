@@ -1,5 +1,5 @@
-// Package png reads a PNG file's metadata and moves 1-bit rows straight to and
-// from packed words. It leaves every other kind of pixel to image/png.
+// Package png reads PNG files a row at a time, so that a page is never held at
+// its stored depth, and writes 1-bit ones.
 package png
 
 import (
@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
-	stdpng "image/png"
 	"io"
 	"slices"
 
@@ -23,8 +22,11 @@ const Signature = "\x89PNG\r\n\x1a\n"
 
 // Colour types.
 const (
-	grey    = 0
-	indexed = 3
+	grey      = 0
+	rgb       = 2
+	indexed   = 3
+	greyAlpha = 4
+	rgbAlpha  = 6
 )
 
 // Units of the pHYs chunk.
@@ -49,6 +51,8 @@ type file struct {
 	interlaced     bool
 	palette, alpha []byte
 	data           []chunk
+	dataBytes      int64
+	frames         int // of an animation, with any still image that is not one of them
 	metadata       tiff.Metadata
 }
 
@@ -58,29 +62,26 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 	if err := f.readChunks(); err != nil {
 		return nil, err
 	}
-	var page raster.Page
+	if f.frames > 1 {
+		return nil, raster.Animated("APNG")
+	}
+	layout, err := f.layout()
+	if err != nil {
+		return nil, err
+	}
+	page, decode := raster.Page{Size: f.size, Memory: layout.Memory(f.size)}, f.decodeTones
 	if f.depth == 1 && !f.interlaced {
-		page = raster.Page{Size: f.size, Memory: raster.PackedBytes(f.size) + src.Size(), Decode: f.decodeBits}
-	} else {
-		page = raster.Library(f.size, f.bytesPerPixel(), func() (image.Image, error) { return stdpng.Decode(src.From(0)) })
+		page.Bilevel, page.Memory, decode = true, raster.PackedBytes(f.size), f.decodeBits
+	}
+	page.Decode = func() (raster.Pixels, error) {
+		// A header alone must not cost the memory of a whole page.
+		if int64(layout.RowBytes(f.size.X))*int64(f.size.Y) > mostInflation*f.dataBytes {
+			return raster.Pixels{}, io.ErrUnexpectedEOF
+		}
+		return decode(layout)
 	}
 	f.metadata.Describe(&page)
 	return []raster.Page{page}, nil
-}
-
-// bytesPerPixel returns what image/png allocates.
-func (f *file) bytesPerPixel() int64 {
-	n := int64(4)
-	if f.colour == indexed || f.colour == grey && f.alpha == nil {
-		n = 1
-	}
-	if f.depth == 16 {
-		n *= 2
-	}
-	if f.interlaced {
-		n *= 2
-	}
-	return n
 }
 
 func (f *file) readChunks() error {
@@ -100,7 +101,9 @@ func (f *file) readChunks() error {
 		case "IEND":
 			return nil
 		case "IDAT":
-			f.data = append(f.data, c)
+			f.data, f.dataBytes, f.frames = append(f.data, c), f.dataBytes+c.length, max(f.frames, 1)
+		case "fcTL":
+			f.frames++
 		case "IHDR", "PLTE", "tRNS":
 			err = f.readPixelFormat(string(kind), c)
 		case "pHYs", "eXIf", "iTXt", "tEXt", "zTXt":
@@ -115,15 +118,23 @@ func (f *file) readChunks() error {
 
 // body returns a chunk's contents, having checked its CRC.
 func (f *file) body(c chunk) ([]byte, error) {
-	all, err := f.src.Bytes(c.offset-4, c.length+8)
+	covered, err := f.src.Bytes(c.offset-4, c.length+4)
 	if err != nil {
 		return nil, err
 	}
-	covered, sum := all[:len(all)-4], all[len(all)-4:]
-	if crc32.ChecksumIEEE(covered) != binary.BigEndian.Uint32(sum) {
-		return nil, fmt.Errorf("its %s chunk fails its checksum", covered[:4])
+	if err := checkSum(f.src, c, string(covered[:4]), crc32.ChecksumIEEE(covered)); err != nil {
+		return nil, err
 	}
 	return covered[4:], nil
+}
+
+// checkSum compares sum with the CRC that follows a chunk.
+func checkSum(src *raster.Source, c chunk, kind string, sum uint32) error {
+	stored, err := src.Bytes(c.offset+c.length, 4)
+	if err == nil && sum != binary.BigEndian.Uint32(stored) {
+		return fmt.Errorf("its %s chunk fails its checksum", kind)
+	}
+	return err
 }
 
 func (f *file) readPixelFormat(kind string, c chunk) error {

@@ -1,9 +1,7 @@
 package raster
 
 import (
-	"encoding/binary"
 	"image"
-	"image/color"
 	"image/draw"
 )
 
@@ -13,63 +11,50 @@ func Row(g *image.Gray, y int) []byte { return g.Pix[y*g.Stride:][:g.Rect.Max.X]
 // NewGrey returns a black image of the given size.
 func NewGrey(size image.Point) *image.Gray { return image.NewGray(image.Rectangle{Max: size}) }
 
-// ToGrey returns the grey levels of img laid over white, with the corner at
-// (0, 0). The result may share img's storage.
-func ToGrey(img image.Image) *image.Gray {
-	bounds := image.Rectangle{Max: img.Bounds().Size()}
-	convert := func(pix []byte, stride int, layout Layout, wide bool) *image.Gray {
-		grey := image.NewGray(bounds)
-		narrowed := make([]byte, bounds.Dx()*layout.Samples)
-		for y := range bounds.Dy() {
-			row := pix[y*stride:]
-			if wide {
-				Narrow(narrowed, row, binary.BigEndian)
-				row = narrowed
-			}
-			layout.ToGrey(Row(grey, y), row)
+// FromImage returns img laid over white. The result may share img's chroma, but
+// never its luma.
+func FromImage(img image.Image) Pixels {
+	bounds := img.Bounds()
+	size := bounds.Size()
+	paint := func(pix []byte, stride int, layout Layout) Pixels {
+		canvas := NewCanvas(size, layout)
+		for y := range size.Y {
+			canvas.SetRow(0, y, pix[y*stride:][:layout.RowBytes(size.X)])
 		}
-		return grey
+		return canvas.Pixels()
 	}
 	switch m := img.(type) {
 	case *image.Gray:
-		return &image.Gray{Pix: m.Pix, Stride: m.Stride, Rect: bounds}
+		return paint(m.Pix, m.Stride, Layout{Model: Grey, Samples: 1})
 	case *image.YCbCr:
-		return &image.Gray{Pix: m.Y, Stride: m.YStride, Rect: bounds}
-	case *image.NYCbCrA:
-		grey := image.NewGray(bounds)
-		for y := range bounds.Dy() {
-			row, luma, alpha := Row(grey, y), m.Y[y*m.YStride:], m.A[y*m.AStride:]
-			for x := range row {
-				row[x] = OverWhite(luma[x], alpha[x])
-			}
-		}
-		return grey
+		pixels := paint(m.Y, m.YStride, Layout{Model: Grey, Samples: 1})
+		pixels.Chroma, pixels.Lossy = &Chroma{m.Cb, m.Cr, m.CStride, chromaSteps[m.SubsampleRatio]}, true
+		return pixels
 	case *image.Gray16:
-		return convert(m.Pix, m.Stride, Layout{Model: Grey, Samples: 1}, true)
+		return paint(m.Pix, m.Stride, Layout{Model: Grey, Samples: 1, Depth: 16})
 	case *image.Paletted:
-		return convert(m.Pix, m.Stride, Layout{Model: Indexed, Samples: 1, Levels: paletteLevels(m.Palette)}, false)
+		return paint(m.Pix, m.Stride, Layout{Model: Indexed, Samples: 1, Palette: m.Palette})
 	case *image.RGBA:
-		return convert(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Premultiplied, Samples: 4}, false)
+		return paint(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Premultiplied, Samples: 4})
 	case *image.RGBA64:
-		return convert(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Premultiplied, Samples: 4}, true)
+		return paint(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Premultiplied, Samples: 4, Depth: 16})
 	case *image.NRGBA:
-		return convert(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Straight, Samples: 4}, false)
+		return paint(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Straight, Samples: 4})
 	case *image.NRGBA64:
-		return convert(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Straight, Samples: 4}, true)
+		return paint(m.Pix, m.Stride, Layout{Model: RGB, Alpha: Straight, Samples: 4, Depth: 16})
 	case *image.CMYK:
-		return convert(m.Pix, m.Stride, Layout{Model: CMYK, Samples: 4}, false)
+		return paint(m.Pix, m.Stride, Layout{Model: CMYK, Samples: 4})
 	}
-	rgba := image.NewRGBA(bounds)
-	draw.Draw(rgba, bounds, img, img.Bounds().Min, draw.Src)
-	return ToGrey(rgba)
+	canvas := NewCanvas(size, Layout{Model: RGB, Alpha: Premultiplied, Samples: 4})
+	row := image.NewRGBA(image.Rect(0, 0, size.X, 1))
+	for y := range size.Y {
+		draw.Draw(row, row.Rect, img, bounds.Min.Add(image.Pt(0, y)), draw.Src)
+		canvas.SetRow(0, y, row.Pix)
+	}
+	return canvas.Pixels()
 }
 
-// paletteLevels leaves an index past the palette black, as browsers show it.
-func paletteLevels(palette color.Palette) *[256]uint8 {
-	var levels [256]uint8
-	for i, c := range palette[:min(len(palette), len(levels))] {
-		p := color.NRGBAModel.Convert(c).(color.NRGBA)
-		levels[i] = OverWhite(Luma(p.R, p.G, p.B), p.A)
-	}
-	return &levels
+var chromaSteps = map[image.YCbCrSubsampleRatio]image.Point{
+	image.YCbCrSubsampleRatio444: {1, 1}, image.YCbCrSubsampleRatio422: {2, 1}, image.YCbCrSubsampleRatio420: {2, 2},
+	image.YCbCrSubsampleRatio440: {1, 2}, image.YCbCrSubsampleRatio411: {4, 1}, image.YCbCrSubsampleRatio410: {4, 2},
 }

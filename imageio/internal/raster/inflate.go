@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"sync"
@@ -8,26 +9,36 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-var inflaters sync.Pool
+// An inflater is a zlib reader and the buffer that it reads from.
+type inflater struct {
+	io.ReadCloser
+	buffer *bufio.Reader
+}
 
-// Inflate calls read with the contents of the zlib stream in r.
+var inflaters = sync.Pool{New: func() any { return &inflater{buffer: bufio.NewReaderSize(nil, 32<<10)} }}
+
+// Inflate calls read with the contents of the zlib stream in r. Then it reads r
+// to its end, so that r can report a fault there.
 func Inflate(r io.Reader, read func(io.Reader) error) (err error) {
-	inflater, reused := inflaters.Get().(io.ReadCloser)
-	if reused {
-		err = inflater.(zlib.Resetter).Reset(r, nil)
+	z := inflaters.Get().(*inflater)
+	defer inflaters.Put(z)
+	z.buffer.Reset(r)
+	defer z.buffer.Reset(nil)
+	if z.ReadCloser != nil {
+		err = z.ReadCloser.(zlib.Resetter).Reset(z.buffer, nil)
 	} else {
-		inflater, err = zlib.NewReader(r)
+		z.ReadCloser, err = zlib.NewReader(z.buffer)
 	}
 	if err != nil {
 		return err
 	}
-	defer inflaters.Put(inflater)
-	if err := read(inflater); err != nil {
+	if err := read(z.ReadCloser); err != nil {
 		return err
 	}
 	// Reading past the end verifies the checksum. Spare data does no harm.
-	if _, err := inflater.Read(make([]byte, 1)); errors.Is(err, zlib.ErrChecksum) {
+	if _, err := z.Read(make([]byte, 1)); errors.Is(err, zlib.ErrChecksum) {
 		return err
 	}
-	return nil
+	_, err = z.buffer.WriteTo(io.Discard)
+	return err
 }

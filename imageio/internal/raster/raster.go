@@ -30,14 +30,39 @@ func Unsupported(format string, args ...any) error {
 	return fmt.Errorf("%w: %s; convert it with `magick FILE out.tif`", ErrUnsupported, fmt.Sprintf(format, args...))
 }
 
+// Animated reports a file of several frames, whose first alone is not the whole.
+func Animated(format string) error {
+	return fmt.Errorf("%w: an animation in %s; make its frames pages with `magick %[2]s:FILE -coalesce out.tif`",
+		ErrUnsupported, format)
+}
+
+// A SizeError is for a page that has more than Limit pixels, or too long a side.
+type SizeError struct {
+	Size  image.Point
+	Limit int64
+}
+
+func (e *SizeError) Error() string {
+	limit := fmt.Sprintf("%d pixels", e.Limit)
+	switch {
+	case Area(e.Size) <= e.Limit:
+		limit = fmt.Sprintf("%d pixels on a side", MaxSide)
+	case e.Limit%1_000_000 == 0:
+		limit = fmt.Sprintf("%d million pixels", e.Limit/1_000_000)
+	}
+	return fmt.Sprintf("%v: %dx%d is past the limit of %s; cut it into tiles or scan it at a lower resolution",
+		ErrTooLarge, e.Size.X, e.Size.Y, limit)
+}
+
+func (e *SizeError) Unwrap() error { return ErrTooLarge }
+
 // CheckSize refuses a size that is empty or past the limits.
 func CheckSize(size image.Point) error {
 	switch {
 	case size.X <= 0 || size.Y <= 0:
 		return fmt.Errorf("its size is %dx%d", size.X, size.Y)
 	case size.X > MaxSide || size.Y > MaxSide || Area(size) > MaxPixels:
-		return fmt.Errorf("%w: %dx%d is past the limit of %d million pixels, or %d on a side; cut it into tiles or scan it at a lower resolution",
-			ErrTooLarge, size.X, size.Y, MaxPixels/1_000_000, MaxSide)
+		return &SizeError{size, MaxPixels}
 	}
 	return nil
 }
@@ -82,6 +107,7 @@ type Page struct {
 	Aspect      Resolution // pixels per unit, where the file names no unit
 	Orientation Orientation
 	Metadata    func() Metadata // may be nil
+	Bilevel     bool            // whether Decode is sure to give Bits
 	Memory      int64           // the most that Decode holds at once, in bytes
 	Decode      func() (Pixels, error)
 }
@@ -90,14 +116,32 @@ type Page struct {
 type Pixels struct {
 	Bits        *hopfield.Pattern // the bits as stored
 	Tones       [2]uint8          // the grey levels of a clear bit and a set one
-	Grey        *image.Gray       // with its corner at (0, 0)
+	Grey        *image.Gray       // luma, with its corner at (0, 0) and no gap between rows
+	Chroma      *Chroma           // the colour that goes with Grey; nil if there is none
+	Lossy       bool              // whether small differences in Grey may be the coding's own
 	DamagedRows int
+}
+
+// Size returns the width and height of the page.
+func (p Pixels) Size() image.Point {
+	if p.Bits != nil {
+		return p.Bits.Size()
+	}
+	return p.Grey.Rect.Max
+}
+
+// Chroma holds one pair of colour differences for each Step of pixels. That of
+// pixel (x, y) is at y/Step.Y*Stride + x/Step.X.
+type Chroma struct {
+	Cb, Cr []byte
+	Stride int
+	Step   image.Point
 }
 
 // Library describes a page that a general decoder reads whole, at the given
 // cost in bytes for each pixel.
 func Library(size image.Point, bytesPerPixel int64, decode func() (image.Image, error)) Page {
-	return Page{Size: size, Memory: Area(size) * (bytesPerPixel + 1), Decode: func() (Pixels, error) {
+	return Page{Size: size, Memory: Area(size) * (bytesPerPixel + 3), Decode: func() (Pixels, error) {
 		img, err := decode()
 		if err != nil {
 			return Pixels{}, err
@@ -105,6 +149,6 @@ func Library(size image.Point, bytesPerPixel int64, decode func() (image.Image, 
 		if got := img.Bounds().Size(); got != size {
 			return Pixels{}, fmt.Errorf("its header says %v but its pixels are %v", size, got)
 		}
-		return Pixels{Grey: ToGrey(img)}, nil
+		return FromImage(img), nil
 	}}
 }

@@ -50,7 +50,7 @@ func TestToGreyAgreesWithDrawingOverWhite(t *testing.T) {
 			c := random.Uint32()
 			img.Set(bounds.Min.X+i%bounds.Dx(), bounds.Min.Y+i/bounds.Dx(), color.NRGBA{uint8(c), uint8(c >> 8), uint8(c >> 16), uint8(c >> 24)})
 		}
-		paper, got := image.NewRGBA64(part), raster.ToGrey(img.SubImage(part))
+		paper, got := image.NewRGBA64(part), raster.FromImage(img.SubImage(part)).Grey
 		draw.Draw(paper, part, image.White, image.Point{}, draw.Src)
 		draw.Draw(paper, part, img, part.Min, draw.Over)
 		for i := range part.Dx() * part.Dy() {
@@ -64,15 +64,48 @@ func TestToGreyAgreesWithDrawingOverWhite(t *testing.T) {
 }
 
 func TestResizeAveragesAreas(t *testing.T) {
-	rows := [][]byte{{0, 90, 180}, {60, 150, 240}}
+	old := &image.Gray{Pix: []byte{0, 90, 180, 60, 150, 240}, Stride: 3, Rect: image.Rect(0, 0, 3, 2)}
 	for size, want := range map[image.Point][]byte{
 		{1, 1}: {120},
 		{2, 1}: {60, 180},
 		{6, 2}: {0, 0, 90, 90, 180, 180, 60, 60, 150, 150, 240, 240},
 		{1, 3}: {90, 120, 150},
 	} {
-		if got := raster.Resize(size, image.Pt(3, 2), func(y int) []byte { return rows[y] }); !bytes.Equal(got.Pix, want) {
+		if got := raster.Resize(size, image.Pt(3, 2), raster.GreyParts(old)); !bytes.Equal(got.Pix, want) {
 			t.Errorf("%v: got %v, want %v", size, got.Pix, want)
+		}
+	}
+}
+
+// The sizes need several bands on each axis, in both orders.
+func TestResizeHasNoSeams(t *testing.T) {
+	p := pagetest.Random(1500, 900, 0.5)
+	for _, size := range []image.Point{{3000, 300}, {500, 1800}} {
+		got := raster.Resize(size, p.Size(), raster.PatternParts(p))
+		for i, level := range got.Pix {
+			// Each new pixel covers three old ones, along the axis that shrinks.
+			from, step := image.Pt(i%size.X/2, i/size.X*3), image.Pt(0, 1)
+			if size.X < p.Width() {
+				from, step = image.Pt(i%size.X*3, i/size.X/2), image.Pt(1, 0)
+			}
+			want := 255
+			for n := range 3 {
+				at := from.Add(step.Mul(n))
+				want -= 85 * int(p.ColorIndexAt(at.X, at.Y))
+			}
+			if int(level) != want {
+				t.Fatalf("%v: pixel %d is %d, want %d", size, i, level, want)
+			}
+		}
+	}
+}
+
+func TestGreyTurnsAsPatternsDo(t *testing.T) {
+	stored := pagetest.Random(600, 301, 0.5)
+	for orientation := range raster.Orientation(10) {
+		got, want := orientation.UprightGrey(pagetest.Grey(stored)), pagetest.Grey(orientation.Upright(stored.Clone()))
+		if got.Rect != want.Rect || !bytes.Equal(got.Pix, want.Pix) {
+			t.Errorf("orientation %d: pixels differ", orientation)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"image"
 	"io"
 	"math/bits"
+	"sync"
 
 	tifflzw "golang.org/x/image/tiff/lzw"
 
@@ -40,6 +41,29 @@ type blocks struct {
 	lowBitFirst     bool
 }
 
+// blockSize returns the size of a strip or tile, as far down as the page reaches.
+func (d *directory) blockSize(page image.Point) image.Point {
+	return image.Pt(
+		cmp.Or(d.value(tagTileWidth, 0), page.X),
+		min(cmp.Or(d.value(tagTileHeight, 0), d.value(tagRowsPerStrip, 0), page.Y), page.Y))
+}
+
+// blockMemory returns the most that is held to read the blocks of a page: their
+// places, a block's rows and each plane's decoder, and any block that is read whole.
+func (d *directory) blockMemory(page image.Point, planes int) int64 {
+	block := d.blockSize(page)
+	count := int64(page.X/max(block.X, 1)+1) * int64(page.Y/max(block.Y, 1)+1)
+	total := int64(planes)*(32*count+3*streamBytes) + 32*int64(block.X)
+	compression := d.value(tagCompression, uncompressed)
+	if fax := faxRuns <= compression && compression <= faxGroup4; fax || d.isJPEG() {
+		total += 2 * min(d.src.Size(), mostStored(block))
+	}
+	return total
+}
+
+// mostStored is more than the fax or JPEG coding of a block can need.
+func mostStored(block image.Point) int64 { return 1<<20 + 8*raster.Area(block) }
+
 func (d *directory) blocks(planes int) (*blocks, error) {
 	b := &blocks{
 		directory:   d,
@@ -47,9 +71,7 @@ func (d *directory) blocks(planes int) (*blocks, error) {
 		compression: cmp.Or(d.value(tagCompression, 0), uncompressed),
 		lowBitFirst: d.value(tagFillOrder, 1) == 2,
 	}
-	b.block = image.Pt(
-		cmp.Or(d.value(tagTileWidth, 0), b.page.X),
-		min(cmp.Or(d.value(tagTileHeight, 0), d.value(tagRowsPerStrip, 0), b.page.Y), b.page.Y))
+	b.block = d.blockSize(b.page)
 	if b.block.X > max(2*b.page.X, 1<<13) {
 		return nil, fmt.Errorf("its tiles are %d wide, on a page of %d", b.block.X, b.page.X)
 	}
@@ -80,32 +102,52 @@ func (b *blocks) bounds(i int) image.Rectangle {
 // stored returns the bytes of block i, highest bit first. A count that runs
 // past the end of the file is cut short: the decoder finds if any is missing.
 func (b *blocks) stored(i int) ([]byte, error) {
-	data, err := b.src.Bytes(b.offsets[i], min(b.counts[i], b.src.Size()-b.offsets[i]))
+	data, err := b.src.Bytes(b.offsets[i], min(b.counts[i], b.src.Size()-b.offsets[i], mostStored(b.block)))
 	if b.lowBitFirst {
 		data = bytes.Clone(data)
-		for i := range data {
-			data[i] = bits.Reverse8(data[i])
-		}
+		reverseBits(data)
 	}
 	return data, err
 }
 
-// expand calls read with the uncompressed rows of block i.
+func reverseBits(data []byte) {
+	for i := range data {
+		data[i] = bits.Reverse8(data[i])
+	}
+}
+
+// A reversingReader reverses the bits of each byte.
+type reversingReader struct{ io.Reader }
+
+func (r reversingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	reverseBits(p[:n])
+	return n, err
+}
+
+// streamBytes is how much of a block is read at once.
+const streamBytes = 32 << 10
+
+var streams = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, streamBytes) }}
+
+// expand calls read with the uncompressed rows of block i, which it never holds whole.
 func (b *blocks) expand(i int, read func(io.Reader) error) error {
-	if b.compression == uncompressed && !b.lowBitFirst {
-		return read(bufio.NewReaderSize(io.NewSectionReader(b.src, b.offsets[i], b.counts[i]), int(min(b.counts[i], 64<<10))))
+	var section io.Reader = io.NewSectionReader(b.src, b.offsets[i], b.counts[i])
+	if b.lowBitFirst {
+		section = reversingReader{section}
 	}
-	data, err := b.stored(i)
-	if err != nil {
-		return err
-	}
-	switch stored := bytes.NewReader(data); b.compression {
+	stored := streams.Get().(*bufio.Reader)
+	defer streams.Put(stored)
+	stored.Reset(section)
+	defer stored.Reset(nil)
+	switch b.compression {
 	case uncompressed:
 		return read(stored)
 	case packBits:
-		return read(&runReader{data: data})
+		return read(&runReader{stored: stored})
 	case lzwCoded:
-		if len(data) > 1 && data[0] == 0 && data[1]&1 == 1 { // a clear code in the order used before TIFF 6
+		// Before TIFF 6 the codes were packed from the lowest bit, as the opening clear code shows.
+		if head, _ := stored.Peek(2); len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
 			return read(lzw.NewReader(stored, lzw.LSB, 8))
 		}
 		return read(tifflzw.NewReader(stored, tifflzw.MSB, 8))
@@ -114,38 +156,38 @@ func (b *blocks) expand(i int, read func(io.Reader) error) error {
 	case faxRuns, faxGroup3, faxGroup4:
 		return errors.New("it has fax compression but is not 1-bit")
 	}
-	return fmt.Errorf("%w: TIFF compression %d; convert it with `tiffcp -c zip FILE out.tif`", raster.ErrUnsupported, b.compression)
+	return fmt.Errorf("%w: TIFF compression %d; convert it with `tiffcp -c zip FILE out.tif`",
+		raster.ErrUnsupported, b.compression)
 }
 
 // A runReader expands PackBits.
 type runReader struct {
-	data    []byte
-	left    int // bytes still to come from the current run
-	literal bool
+	stored   *bufio.Reader
+	left     int // bytes still to come from the current run
+	literal  bool
+	repeated byte
 }
 
-func (r *runReader) Read(p []byte) (int, error) {
-	for r.left == 0 && len(r.data) > 0 {
-		code := int(int8(r.data[0]))
-		r.data = r.data[1:]
-		if code != -128 {
-			r.left, r.literal = max(code, -code)+1, code >= 0
+func (r *runReader) Read(p []byte) (n int, err error) {
+	for r.left == 0 {
+		code, err := r.stored.ReadByte()
+		if code > 128 {
+			r.repeated, err = r.stored.ReadByte()
+		}
+		if err != nil {
+			return 0, err
+		}
+		if length := int(int8(code)); code != 128 {
+			r.left, r.literal = max(length, -length)+1, length >= 0
 		}
 	}
-	if len(r.data) == 0 {
-		return 0, io.EOF
+	if p = p[:min(len(p), r.left)]; r.literal {
+		n, err = r.stored.Read(p)
+	} else {
+		for ; n < len(p); n++ {
+			p[n] = r.repeated
+		}
 	}
-	p = p[:min(len(p), r.left)]
-	if r.literal {
-		n := copy(p, r.data)
-		r.data, r.left = r.data[n:], r.left-n
-		return n, nil
-	}
-	for i := range p {
-		p[i] = r.data[0]
-	}
-	if r.left -= len(p); r.left == 0 {
-		r.data = r.data[1:]
-	}
-	return len(p), nil
+	r.left -= n
+	return n, err
 }

@@ -2,7 +2,6 @@ package tiff
 
 import (
 	"fmt"
-	"image"
 	"io"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -19,14 +18,14 @@ func (d *directory) decode() (raster.Pixels, error) {
 	if err != nil {
 		return raster.Pixels{}, err
 	}
-	if s.depth == 1 && s.Samples == 1 {
-		pixels := raster.Pixels{Bits: hopfield.NewPattern(b.page.X, b.page.Y)}
-		s.ToGrey(pixels.Tones[:], []byte{0, 255})
-		pixels.DamagedRows, err = b.readBits(pixels.Bits)
-		return pixels, err
+	if s.Depth != 1 || s.Samples != 1 {
+		return b.readTones(s)
 	}
-	grey := raster.NewGrey(b.page)
-	return raster.Pixels{Grey: grey}, b.readGrey(grey, s)
+	p := hopfield.NewPattern(b.page.X, b.page.Y)
+	damaged, err := b.readBits(p)
+	pixels := s.Bilevel(p)
+	pixels.DamagedRows = damaged
+	return pixels, err
 }
 
 // readBits fills p and returns the number of fax rows that it had to patch.
@@ -103,37 +102,40 @@ func place(dst, src []uint64, x, width int) {
 	}
 }
 
-func (b *blocks) readGrey(grey *image.Gray, s *samples) error {
-	perPixel := s.Samples / s.planes
-	stored := make([]byte, raster.RowBytes(b.block.X*perPixel*s.depth))
-	narrowed, pixels := make([]byte, b.block.X*perPixel), make([]byte, b.block.X*s.Samples)
+func (b *blocks) readTones(s *samples) (raster.Pixels, error) {
+	perPixel, layout := s.Samples/s.planes, s.Layout
+	unpack := s.planes > 1 // planes are interleaved as bytes
+	if unpack {
+		layout.Depth = 8
+	}
+	canvas := raster.NewCanvas(b.page, layout)
+	stored := make([]byte, raster.RowBytes(b.block.X*perPixel*s.Depth))
+	spare, pixels := make([]byte, b.block.X*perPixel), make([]byte, b.block.X*s.Samples)
 	for i := range b.count {
 		r := b.bounds(i)
 		err := b.expandPlanes(i, s.planes, nil, func(planes []io.Reader) error {
 			for y := r.Min.Y; y < r.Max.Y; y++ {
-				row := pixels
+				row := stored
 				for plane, rows := range planes {
 					if _, err := io.ReadFull(rows, stored); err != nil {
 						return err
 					}
-					values := b.eightBits(narrowed, stored, s, perPixel)
-					if len(planes) == 1 {
-						row = values
-						break
-					}
-					for x, value := range values {
-						pixels[x*s.Samples+plane] = value
+					if b.restore(stored, s, perPixel); unpack {
+						row = pixels
+						for x, value := range s.Unpack(spare, stored) {
+							pixels[x*s.planes+plane] = value
+						}
 					}
 				}
-				s.ToGrey(raster.Row(grey, y)[r.Min.X:r.Max.X], row)
+				canvas.SetRow(r.Min.X, y, row)
 			}
 			return nil
 		})
 		if err != nil {
-			return err
+			return raster.Pixels{}, err
 		}
 	}
-	return nil
+	return canvas.Pixels(), nil
 }
 
 // expandPlanes opens block i in each of n planes, and calls read with them all.

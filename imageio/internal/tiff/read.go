@@ -66,15 +66,16 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 
 func (d *directory) page() raster.Page {
 	size := image.Pt(d.value(tagWidth, 0), d.value(tagHeight, 0))
-	page := raster.Page{Size: size, Memory: raster.Area(size), Decode: d.decode}
-	switch compression := d.value(tagCompression, uncompressed); {
-	case compression == oldJPEG || compression == newJPEG:
+	page := raster.Page{Size: size, Decode: d.decode}
+	// A page whose samples cannot be read costs nothing: decode fails at once.
+	switch s, err := d.samples(); {
+	case err != nil:
+	case d.isJPEG():
 		page = raster.Library(size, 8, d.decodeJPEG)
-	case d.value(tagBitsPerSample, 1) == 1 && d.value(tagSamplesPerPixel, 1) == 1:
-		page.Memory = raster.PackedBytes(size)
-	}
-	if d.value(tagCompression, uncompressed) != uncompressed {
-		page.Memory += min(d.src.Size(), 4*page.Memory) // one strip, which fax coding can swell
+	case s.Depth == 1 && s.Samples == 1:
+		page.Bilevel, page.Memory = true, raster.PackedBytes(size)+d.blockMemory(size, 1)
+	default:
+		page.Memory = s.Memory(size) + d.blockMemory(size, s.planes)
 	}
 	var metadata Metadata
 	metadata.addDirectory(d)
@@ -84,6 +85,11 @@ func (d *directory) page() raster.Page {
 	}
 	metadata.Describe(&page)
 	return page
+}
+
+func (d *directory) isJPEG() bool {
+	compression := d.value(tagCompression, uncompressed)
+	return compression == oldJPEG || compression == newJPEG
 }
 
 func (d *directory) decodeJPEG() (image.Image, error) {
