@@ -30,6 +30,9 @@ type Attractor struct {
 // the attractors, those with the largest basins first. The schedule must be
 // one without chance: [Sync] or [Sequential].
 func (n *Network) Attractors(ctx context.Context, update Update) ([]Attractor, error) {
+	if !n.made() {
+		return nil, errUnmade
+	}
 	if n.Neurons() > MaxEnumerated {
 		return nil, fmt.Errorf("hopfield: %d neurons have too many states to enumerate (the limit is %d neurons); use BasinRadius", n.Neurons(), MaxEnumerated)
 	}

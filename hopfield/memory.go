@@ -28,7 +28,10 @@ func Store(ctx context.Context, refs []Reference, opts StoreOptions) (*Memory, e
 	}
 	var sizes []image.Point
 	patterns, names := map[image.Point][]*Pattern{}, map[image.Point][]string{}
-	for _, ref := range refs {
+	for i, ref := range refs {
+		if ref.Pattern == nil {
+			return nil, fmt.Errorf("hopfield: reference %d, %q, has a nil pattern", i, ref.Name)
+		}
 		size := ref.Pattern.Size()
 		if patterns[size] == nil {
 			sizes = append(sizes, size)
@@ -55,6 +58,8 @@ func Store(ctx context.Context, refs []Reference, opts StoreOptions) (*Memory, e
 	return m, nil
 }
 
+func (m *Memory) made() bool { return m != nil && len(m.networks) > 0 }
+
 // Rule returns the rule that the networks learned by.
 func (m *Memory) Rule() Rule { return m.networks[0].rule }
 
@@ -72,6 +77,9 @@ func (m *Memory) Networks() []*Network { return slices.Clone(m.networks) }
 
 // Network returns the network for a size, or a [*SizeError].
 func (m *Memory) Network(size image.Point) (*Network, error) {
+	if !m.made() {
+		return nil, errUnmade
+	}
 	if n := m.bySize[size]; n != nil {
 		return n, nil
 	}
@@ -84,6 +92,9 @@ func (m *Memory) Network(size image.Point) (*Network, error) {
 
 // Recall is [Network.Recall] on the network of the input's size.
 func (m *Memory) Recall(ctx context.Context, input *Pattern, opts Options) (Result, error) {
+	if input == nil {
+		return Result{}, errNilInput
+	}
 	n, err := m.Network(input.Size())
 	if err != nil {
 		return Result{}, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 )
 
@@ -29,7 +30,11 @@ type StoreOptions struct {
 	Workers int
 }
 
-var errNoReferences = errors.New("hopfield: no references to store; give at least one")
+var (
+	errNoReferences = errors.New("hopfield: no references to store; give at least one")
+	errNilInput     = errors.New("hopfield: the input pattern is nil")
+	errUnmade       = errors.New("hopfield: the network is nil or zero; make one with New, Store or FromWeights")
+)
 
 // New returns a network that stores copies of refs, which have one size.
 // [Store] takes several sizes, names and a context.
@@ -40,6 +45,9 @@ func New(rule Rule, refs ...*Pattern) (*Network, error) {
 func newNetwork(ctx context.Context, refs []*Pattern, opts StoreOptions) (*Network, error) {
 	if len(refs) == 0 {
 		return nil, errNoReferences
+	}
+	if i := slices.Index(refs, nil); i >= 0 {
+		return nil, fmt.Errorf("hopfield: reference %d is nil", i)
 	}
 	size, neurons := refs[0].Size(), refs[0].Len()
 	if neurons == 0 || neurons > MaxNeurons {
@@ -77,6 +85,8 @@ func newNetwork(ctx context.Context, refs []*Pattern, opts StoreOptions) (*Netwo
 	}
 	return n, nil
 }
+
+func (n *Network) made() bool { return n != nil && n.coupling != nil }
 
 // Size returns the width and height of the network's patterns.
 func (n *Network) Size() image.Point { return n.size }

@@ -128,3 +128,37 @@ func TestNames(t *testing.T) {
 		wantError(t, value.UnmarshalText([]byte("custom")), `"custom"`, text)
 	}
 }
+
+func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
+	ctx, errs := t.Context(), map[string]error{}
+	note := func(name string) func(any, error) {
+		return func(_ any, err error) { errs[name] = err }
+	}
+	n, m := must(New(Hebb, nero...)), must(Store(ctx, named(nero...), StoreOptions{}))
+	for name, p := range map[string]*Pattern{"nil": nil, "zero": {}} {
+		note("New, " + name)(New(Hebb, nero[0], p))
+		note("Store, " + name)(Store(ctx, named(nero[0], p), StoreOptions{}))
+		note("Recall, " + name)(n.Recall(ctx, p, Options{}))
+		note("RecallAll, " + name)(n.RecallAll(ctx, []*Pattern{nero[0], p, p}, Options{}))
+		note("Memory.RecallAll, " + name)(m.RecallAll(ctx, []*Pattern{nero[0], p, p}, Options{}))
+		note("Energy, " + name)(n.Energy(p))
+		note("BasinRadius, " + name)(n.BasinRadius(ctx, p, BasinOptions{}))
+	}
+	for name, n := range map[string]*Network{"nil network": nil, "zero network": {}} {
+		note("RecallAll, " + name)(n.RecallAll(ctx, []*Pattern{{}, {}}, Options{}))
+		note("Weights, " + name)(n.Weights())
+		note("Attractors, " + name)(n.Attractors(ctx, Sync))
+		note("Stable, " + name)(n.Stable(ctx, 0))
+		note("NearDuplicates, " + name)(n.NearDuplicates(ctx, 1, 0))
+	}
+	for name, m := range map[string]*Memory{"nil memory": nil, "zero memory": {}} {
+		note("RecallAll, " + name)(m.RecallAll(ctx, nero, Options{}))
+		note("Fit, " + name)(m.Fit(ctx, 0))
+	}
+	note("FromWeights")(FromWeights(1, 1, nil, nil))
+	for name, err := range errs {
+		if err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}

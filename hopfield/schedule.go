@@ -38,7 +38,12 @@ type proposal struct {
 }
 
 func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run, error) {
-	if input.Size() != n.size {
+	switch {
+	case !n.made():
+		return nil, errUnmade
+	case input == nil:
+		return nil, errNilInput
+	case input.Size() != n.size:
 		return nil, &SizeError{input.Size(), []image.Point{n.size}}
 	}
 	if err := opts.validate(n.size); err != nil {

@@ -23,6 +23,9 @@ func (n *Network) UnstablePixels(p *Pattern) (int, error) {
 // Stable reports for each reference whether it is a fixed point. The network
 // can never give back one that is not.
 func (n *Network) Stable(ctx context.Context, workers int) ([]bool, error) {
+	if !n.made() {
+		return nil, errUnmade
+	}
 	stable := make([]bool, n.Len())
 	err := parallel.For(ctx, workers, n.Len(), func(_, i int) { stable[i] = n.holds(ctx, i) })
 	return stable, err
@@ -46,6 +49,9 @@ type NearDuplicate struct {
 // NearDuplicates pairs each reference with the nearest one before it, if they
 // differ in at most maxDistance pixels. The closest pairs come first.
 func (n *Network) NearDuplicates(ctx context.Context, maxDistance, workers int) ([]NearDuplicate, error) {
+	if !n.made() {
+		return nil, errUnmade
+	}
 	pairs := make([]NearDuplicate, max(0, n.Len()-1))
 	scratch := make([][]int64, parallel.Workers(workers))
 	err := parallel.For(ctx, workers, len(pairs), func(worker, i int) {
@@ -82,6 +88,9 @@ func (f Fit) Warning() string {
 // Fit checks quickly whether the rule holds the references. It tries at most
 // 64 of each size, evenly spaced; [Network.Stable] tries them all.
 func (m *Memory) Fit(ctx context.Context, workers int) (Fit, error) {
+	if !m.made() {
+		return Fit{}, errUnmade
+	}
 	const sample = 64
 	fit := Fit{Rule: m.Rule(), Better: m.Rule()}
 	var unstable atomic.Int64

@@ -1,6 +1,7 @@
 package hopfield
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -20,6 +21,9 @@ const MaxMatrix = 8192
 //
 // The network has no references, so it calls every fixed point [Spurious].
 func FromWeights(width, height int, weights mat.Symmetric, thresholds mat.Vector) (*Network, error) {
+	if weights == nil {
+		return nil, errors.New("hopfield: the weights are nil")
+	}
 	n := weights.SymmetricDim()
 	if width <= 0 || height <= 0 || n%width != 0 || n/width != height {
 		return nil, fmt.Errorf("hopfield: weights for %d neurons do not fit a pattern of %dx%d", n, width, height)
@@ -52,6 +56,9 @@ func FromWeights(width, height int, weights mat.Symmetric, thresholds mat.Vector
 // Weights returns the correlations between the references' pixels, which is
 // the matrix that [Hebb] would use.
 func (n *Network) Weights() (*mat.SymDense, error) {
+	if !n.made() {
+		return nil, errUnmade
+	}
 	if n.Neurons() > MaxMatrix {
 		return nil, fmt.Errorf("hopfield: a %s network has %d neurons, over the limit of %d for a weight matrix; use WeightsAmong",
 			formatSize(n.size), n.Neurons(), MaxMatrix)
