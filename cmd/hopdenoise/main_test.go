@@ -29,14 +29,17 @@ func startsProgram(t *testing.T) {
 	}
 }
 
-// TestScripts runs the scripts in testdata, each beside a copy of the samples.
-// In them, "exits CODE ARGS..." runs hopdenoise and checks its exit code.
+// TestScripts runs the scripts in testdata, each beside a copy of the samples
+// and recipes. In them, "exits CODE ARGS..." runs hopdenoise and checks its exit code.
 func TestScripts(t *testing.T) {
 	startsProgram(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join(repository, "testdata", "samples")))
+			return errors.Join(
+				os.CopyFS(env.WorkDir, os.DirFS(filepath.Join(repository, "testdata", "samples"))),
+				os.CopyFS(env.WorkDir, os.DirFS(filepath.Join(repository, "docs", "recipes"))),
+			)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})

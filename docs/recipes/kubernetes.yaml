@@ -13,6 +13,10 @@ spec:
   backoffLimitPerIndex: 2
   podFailurePolicy:
     rules:
+      # An eviction is no fault of the shard, which resumes in a new pod.
+      - action: Ignore
+        onPodConditions:
+          - type: DisruptionTarget
       # A bad file or a bad flag would fail again.
       - action: FailIndex
         onExitCodes:

@@ -12,7 +12,11 @@
 set -eu
 in=$1 out=$2 reports=$3 shards=$4
 
+# An earlier run's report must not stand in for this task if it fails.
+report=$reports/$SLURM_ARRAY_TASK_ID.json
+rm -f "$report"
+
 exec hopdenoise denoise "$in" "$out" --resume \
 	--shard "$SLURM_ARRAY_TASK_ID/$shards" \
 	--jobs "$SLURM_CPUS_PER_TASK" \
-	--report "$reports/$SLURM_ARRAY_TASK_ID.json"
+	--report "$report"
