@@ -22,6 +22,11 @@ var errGarbled = errors.New("the fax data is garbled")
 
 // A Decoder reads rows from strips of coded data.
 type Decoder struct {
+	// Aligned and Framed are the options that PDF adds: each row starts on a
+	// byte, and an end-of-line code comes before it, even in Group 4. Set them
+	// before Reset.
+	Aligned, Framed bool
+
 	*codeTables
 	coding     Coding
 	width      int32
@@ -29,6 +34,7 @@ type Decoder struct {
 	at         int // in bits
 	above, row []int32
 	damaged    int
+	padded     bool // bits that mean nothing fill each row's last byte
 	closed     bool // the code for the end of the page came in place of a row
 }
 
@@ -40,6 +46,9 @@ func NewDecoder(coding Coding, width int) *Decoder {
 // Reset starts on a new strip, which holds its highest bits first.
 func (d *Decoder) Reset(data []byte) {
 	d.data, d.at, d.closed, d.above = data, 0, false, closeRow(d.above[:0], d.width)
+	// Where there are end-of-line codes, the fill comes before them and is read
+	// with them. Writers of Group 3 often have the codes without saying so.
+	d.padded = d.coding == Runs || d.Aligned && !d.Framed && (d.coding == Group4 || !d.atEndOfLine())
 }
 
 // Damaged returns the number of rows that have been patched, in all strips.
@@ -51,13 +60,18 @@ func (d *Decoder) Damaged() int { return d.damaged }
 // the page are blank. Both count as damaged.
 func (d *Decoder) ReadRow(words []uint64) error {
 	d.row = d.row[:0]
+	if d.padded {
+		d.at = (d.at + 7) &^ 7
+	}
 	var ok bool
 	switch d.coding {
 	case Runs:
-		d.at = (d.at + 7) &^ 7
 		ok = d.readRuns()
 	case Group4:
 		d.closed = d.peek()>>(64-2*eolLength) == endOfLine<<eolLength|endOfLine
+		if d.Framed && !d.closed && d.atEndOfLine() {
+			d.skipEndOfLine()
+		}
 		ok = d.readModes()
 	default:
 		ok = d.readFramed()
@@ -92,15 +106,20 @@ func (d *Decoder) peek() uint64 {
 // atEndOfLine reports whether fill bits or an end-of-line code come next.
 func (d *Decoder) atEndOfLine() bool { return d.peek()>>(64-eolLength) <= endOfLine }
 
+// skipEndOfLine steps over any fill bits and the code after them.
+func (d *Decoder) skipEndOfLine() {
+	for d.peek() == 0 && d.at < 8*len(d.data) {
+		d.at += 56
+	}
+	d.at += bits.LeadingZeros64(d.peek()) + 1
+}
+
 // readFramed reads one Group 3 row. If it is garbled, it stops where the next
 // one starts.
 func (d *Decoder) readFramed() bool {
 	framed := d.atEndOfLine() // some writers leave the codes out
 	if framed {
-		for d.peek() == 0 && d.at < 8*len(d.data) {
-			d.at += 56
-		}
-		d.at += bits.LeadingZeros64(d.peek()) + 1
+		d.skipEndOfLine()
 	}
 	twoD := false
 	if d.coding == Group3TwoD {
