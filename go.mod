@@ -3,10 +3,7 @@ module github.com/hopdenoise/hopdenoise
 go 1.26.0
 
 require (
-	codeberg.org/go-fonts/dejavu v0.4.0
-	codeberg.org/go-fonts/latin-modern v0.5.0
 	codeberg.org/go-fonts/liberation v0.6.0
-	codeberg.org/go-fonts/stix v0.3.0
 	git.sr.ht/~sbinet/gg v0.7.0
 	github.com/chromedp/chromedp v0.24.0
 	github.com/disintegration/imaging v1.6.2
@@ -31,6 +28,7 @@ require (
 )
 
 require (
+	codeberg.org/go-fonts/latin-modern v0.5.0 // indirect
 	codeberg.org/go-latex/latex v0.2.0 // indirect
 	codeberg.org/go-pdf/fpdf v0.11.1 // indirect
 	github.com/ajstarks/svgo v0.0.0-20211024235047-1546f124cd8b // indirect

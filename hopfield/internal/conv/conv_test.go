@@ -39,7 +39,7 @@ func randomNeurons(random *rand.Rand, count, taps int, weight func() float64) []
 
 // naiveState returns a neuron's state from its rounded weights and from its exact ones.
 func naiveState(neuron Neuron, src []uint32, taps Taps) (rounded int, exact float64) {
-	weights, bias, gain := neuron.round()
+	weights, bias, gain := neuron.round(Full)
 	sum, exact := int(bias), neuron.Bias
 	for i, w := range neuron.Weights {
 		input := int(src[taps.offsets[i/4]] >> (8 * (i % 4)) & 255)

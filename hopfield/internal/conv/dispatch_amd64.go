@@ -7,9 +7,9 @@ import "github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
 func (l *Layer) fire(dst []uint32, pitch int, src, taps []uint32, n int) {
 	switch l.level {
 	case isa.AVX512:
-		fireAVX512(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n)
+		fireAVX512(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n, l.ceiling*everyByte)
 	case isa.AVX2:
-		fireAVX2(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n)
+		fireAVX2(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n, l.ceiling*everyByte)
 	default:
 		l.fireGeneric(dst, pitch, src, taps, n)
 	}
@@ -71,4 +71,33 @@ func pack(upper, lower []uint64, cells []uint32) {
 	} else {
 		packAVX2(&upper[0], &lower[0], &cells[0], len(upper))
 	}
+}
+
+func split(even, odd, sums []uint32) {
+	if isa.Active == isa.Generic {
+		splitGeneric(even, odd, sums)
+	} else {
+		splitAVX2(&even[0], &odd[0], &sums[0], len(even))
+	}
+}
+
+func merge(sums, even, odd []uint32) {
+	if isa.Active == isa.Generic {
+		mergeGeneric(sums, even, odd)
+	} else {
+		mergeAVX2(&sums[0], &even[0], &odd[0], len(even))
+	}
+}
+
+// highest and lowest do the whole vectors, and return how many bytes those were.
+func highest(dst, a, b, c []uint8) int { return extremes(highestAVX2, dst, a, b, c) }
+func lowest(dst, a, b, c []uint8) int  { return extremes(lowestAVX2, dst, a, b, c) }
+
+func extremes(kernel func(dst, a, b, c *uint8, n int), dst, a, b, c []uint8) int {
+	n := len(dst) &^ 31
+	if isa.Active == isa.Generic || n == 0 {
+		return 0
+	}
+	kernel(&dst[0], &a[0], &b[0], &c[0], n)
+	return n
 }

@@ -13,4 +13,9 @@ var (
 	gate       = gateGeneric
 	unpack     = unpackGeneric
 	pack       = packGeneric
+	split      = splitGeneric
+	merge      = mergeGeneric
 )
+
+func highest(_, _, _, _ []uint8) int { return 0 }
+func lowest(_, _, _, _ []uint8) int  { return 0 }

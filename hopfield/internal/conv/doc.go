@@ -1,5 +1,5 @@
-// Package conv holds the convolution kernels of the local network: integer
-// ones for recall and float ones for training.
+// Package conv holds the convolution kernels of the local and layered networks:
+// integer ones for recall and float ones for training.
 //
 // A kernel knows nothing of images. It sees planes, which are flat runs of
 // positions, and [Taps], which say where each input lies relative to a

@@ -32,7 +32,7 @@ func Interleave(dst, rows []float32) {
 }
 
 // Fill sets all of values, which is not empty, to v.
-func Fill(values []float32, v float32) {
+func Fill[T float32 | uint32](values []T, v T) {
 	values[0] = v
 	for n := 1; n < len(values); n *= 2 {
 		copy(values[n:], values[:n])

@@ -5,7 +5,7 @@
 package conv
 
 //go:noescape
-func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int)
+func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
 
 //go:noescape
 func accumulateAVX2(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)
@@ -14,7 +14,7 @@ func accumulateAVX2(dst *float32, pitch int, src *float32, taps *uint32, count i
 func correlateAVX2(sums *float32, planes *float32, pitch int, src *float32, taps *uint32, n int)
 
 //go:noescape
-func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int)
+func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
 
 //go:noescape
 func accumulateAVX512(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)
@@ -33,3 +33,15 @@ func unpackAVX2(cells *uint32, upper *uint64, lower *uint64, n int)
 
 //go:noescape
 func packAVX2(upper *uint64, lower *uint64, cells *uint32, n int)
+
+//go:noescape
+func splitAVX2(even *uint32, odd *uint32, sums *uint32, n int)
+
+//go:noescape
+func mergeAVX2(sums *uint32, even *uint32, odd *uint32, n int)
+
+//go:noescape
+func highestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+
+//go:noescape
+func lowestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)

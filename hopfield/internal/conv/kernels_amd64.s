@@ -10,14 +10,14 @@ DATA transposeOrder<>+8(SB)/4, $0x0e0a0602
 DATA transposeOrder<>+12(SB)/4, $0x0f0b0703
 GLOBL transposeOrder<>(SB), RODATA|NOPTR, $16
 
-// func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int)
+// func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
 // Requires: AVX, AVX2
-TEXT ·fireAVX2(SB), NOSPLIT, $0-64
+TEXT ·fireAVX2(SB), NOSPLIT, $0-68
 	MOVL           $0x00010001, AX
 	VMOVD          AX, X0
 	VPBROADCASTD   X0, Y13
 	VBROADCASTI128 transposeOrder<>+0(SB), Y15
-	MOVL           $0x40404040, AX
+	MOVL           ceiling+64(FP), AX
 	VMOVD          AX, X0
 	VPBROADCASTD   X0, Y14
 	MOVQ           dst+0(FP), AX
@@ -261,11 +261,11 @@ positions:
 	VZEROUPPER
 	RET
 
-// func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int)
+// func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VNNI
-TEXT ·fireAVX512(SB), NOSPLIT, $0-64
+TEXT ·fireAVX512(SB), NOSPLIT, $0-68
 	VBROADCASTI32X4 transposeOrder<>+0(SB), Z31
-	MOVL            $0x40404040, AX
+	MOVL            ceiling+64(FP), AX
 	VMOVD           AX, X0
 	VPBROADCASTD    X0, Z30
 	MOVQ            dst+0(FP), AX
@@ -1009,5 +1009,126 @@ words:
 	ADDQ      $0x00000080, DX
 	SUBQ      $0x00000001, SI
 	JG        words
+	VZEROUPPER
+	RET
+
+// func splitAVX2(even *uint32, odd *uint32, sums *uint32, n int)
+// Requires: AVX, AVX2
+TEXT ·splitAVX2(SB), NOSPLIT, $0-32
+	MOVQ         even+0(FP), AX
+	MOVQ         odd+8(FP), CX
+	MOVQ         sums+16(FP), DX
+	MOVL         $0x80808080, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y14
+	MOVL         $0x40404040, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y15
+	MOVQ         n+24(FP), BX
+
+cells:
+	VMOVDQU  (DX), Y0
+	VPSUBUSB Y14, Y0, Y0
+	VPMINUB  Y15, Y0, Y0
+	VMOVDQU  32(DX), Y1
+	VPSUBUSB Y14, Y1, Y1
+	VPMINUB  Y15, Y1, Y1
+	VSHUFPS  $0x88, Y1, Y0, Y2
+	VPERMQ   $0xd8, Y2, Y2
+	VMOVDQU  Y2, (AX)
+	VSHUFPS  $0xdd, Y1, Y0, Y2
+	VPERMQ   $0xd8, Y2, Y2
+	VMOVDQU  Y2, (CX)
+	ADDQ     $0x00000020, AX
+	ADDQ     $0x00000020, CX
+	ADDQ     $0x00000040, DX
+	SUBQ     $0x00000008, BX
+	JG       cells
+	VZEROUPPER
+	RET
+
+// func mergeAVX2(sums *uint32, even *uint32, odd *uint32, n int)
+// Requires: AVX, AVX2
+TEXT ·mergeAVX2(SB), NOSPLIT, $0-32
+	MOVQ         sums+0(FP), AX
+	MOVQ         even+8(FP), CX
+	MOVQ         odd+16(FP), DX
+	MOVL         $0x80808080, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y14
+	MOVL         $0x40404040, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y15
+	VPXOR        Y13, Y13, Y13
+	MOVQ         n+24(FP), BX
+
+cells:
+	VPERMQ     $0xd8, (CX), Y0
+	VPERMQ     $0xd8, (DX), Y1
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y3
+	VPXOR      Y14, Y2, Y2
+	VPXOR      (AX), Y14, Y0
+	VPADDSB    Y0, Y2, Y2
+	VPMAXSB    Y13, Y2, Y2
+	VPMINSB    Y15, Y2, Y2
+	VMOVDQU    Y2, (AX)
+	VPXOR      Y14, Y3, Y3
+	VPXOR      32(AX), Y14, Y0
+	VPADDSB    Y0, Y3, Y3
+	VPMAXSB    Y13, Y3, Y3
+	VPMINSB    Y15, Y3, Y3
+	VMOVDQU    Y3, 32(AX)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x00000020, DX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000008, BX
+	JG         cells
+	VZEROUPPER
+	RET
+
+// func highestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+// Requires: AVX, AVX2
+TEXT ·highestAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), SI
+
+bytes:
+	VMOVDQU (CX), Y0
+	VPMAXUB (DX), Y0, Y0
+	VPMAXUB (BX), Y0, Y0
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000020, SI
+	JG      bytes
+	VZEROUPPER
+	RET
+
+// func lowestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+// Requires: AVX, AVX2
+TEXT ·lowestAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ c+24(FP), BX
+	MOVQ n+32(FP), SI
+
+bytes:
+	VMOVDQU (CX), Y0
+	VPMINUB (DX), Y0, Y0
+	VPMINUB (BX), Y0, Y0
+	VMOVDQU Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x00000020, SI
+	JG      bytes
 	VZEROUPPER
 	RET

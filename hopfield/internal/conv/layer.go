@@ -28,6 +28,7 @@ type Neuron struct {
 type Layer struct {
 	planes, taps int
 	level        isa.Level
+	ceiling      uint32 // of every byte written
 	// For the assembly: each plane's biases, gains and weights in turn.
 	program []int8
 	// For Go: lanes[4*t+j] has a plane's four weights for one input, 16 bits apart.
@@ -37,12 +38,19 @@ type Layer struct {
 }
 
 // NewLayer rounds neurons, which come in fours and share their taps.
-func NewLayer(neurons []Neuron) *Layer {
+func NewLayer(neurons []Neuron) *Layer { return newLayer(neurons, 0, Full) }
+
+// NewSums is [NewLayer] for neurons whose inputs come in two parts. It fires cells of sums: each
+// byte is 128 plus the neuron's input, limited to [0, 255]. [Split] and [Merge] make states of them.
+func NewSums(neurons []Neuron) *Layer { return newLayer(neurons, zeroSum, math.MaxUint8) }
+
+func newLayer(neurons []Neuron, offset float64, ceiling uint32) *Layer {
 	mustDivide(4, len(neurons))
-	l := &Layer{planes: len(neurons) / 4, taps: len(neurons[0].Weights) / 4, level: isa.Active}
+	l := &Layer{planes: len(neurons) / 4, taps: len(neurons[0].Weights) / 4, level: isa.Active, ceiling: ceiling}
 	weights := make([][]int8, len(neurons))
 	for i, neuron := range neurons {
-		rounded, bias, gain := neuron.round()
+		neuron.Bias += offset
+		rounded, bias, gain := neuron.round(ceiling)
 		weights[i], l.bias, l.gain = rounded, append(l.bias, bias), append(l.gain, gain)
 	}
 	for first := 0; first < len(neurons); first += 4 {
@@ -62,9 +70,9 @@ const (
 )
 
 // round returns integers for which the state is (bias + Σ weights·input)·gain / unit.
-func (n Neuron) round() (weights []int8, bias int32, gain int16) {
-	// The sum is narrowed to 16 bits, so that much must still reach Full.
-	least := float64(Full + 1)
+func (n Neuron) round(ceiling uint32) (weights []int8, bias int32, gain int16) {
+	// The sum is narrowed to 16 bits, so that much must still reach the ceiling.
+	least := float64(ceiling + 1)
 	for first := 0; first < len(n.Weights); first += 16 {
 		var sums [2][2]float64 // of four taps, by pair of bytes and by sign
 		for i, w := range n.Weights[first:min(first+16, len(n.Weights))] {
@@ -148,7 +156,7 @@ func (l *Layer) fireGeneric(dst []uint32, pitch int, src, taps []uint32, n int) 
 			var cell uint32
 			for c, sum := range [4]int32{int32(even), int32(odd), int32(even >> 32), int32(odd >> 32)} {
 				sum = min(max((sum-int32(len(taps))<<14+bias[c])>>narrowing, 0), math.MaxInt16)
-				cell |= uint32(min((sum*int32(gain[c])+1<<14)>>15, Full)) << (8 * c)
+				cell |= min(uint32(sum*int32(gain[c])+1<<14)>>15, l.ceiling) << (8 * c)
 			}
 			dst[p*pitch+i] = cell
 		}

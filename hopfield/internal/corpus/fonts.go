@@ -1,34 +1,10 @@
 package corpus
 
 import (
-	"codeberg.org/go-fonts/dejavu/dejavusans"
-	"codeberg.org/go-fonts/dejavu/dejavusansbold"
-	"codeberg.org/go-fonts/dejavu/dejavusanscondensed"
-	"codeberg.org/go-fonts/dejavu/dejavusansmono"
-	"codeberg.org/go-fonts/dejavu/dejavusansmonobold"
-	"codeberg.org/go-fonts/dejavu/dejavusansoblique"
-	"codeberg.org/go-fonts/dejavu/dejavuserif"
-	"codeberg.org/go-fonts/dejavu/dejavuserifbold"
-	"codeberg.org/go-fonts/dejavu/dejavuserifcondensed"
-	"codeberg.org/go-fonts/dejavu/dejavuserifitalic"
-	"codeberg.org/go-fonts/latin-modern/lmmono10regular"
-	"codeberg.org/go-fonts/latin-modern/lmroman10bold"
-	"codeberg.org/go-fonts/latin-modern/lmroman10italic"
-	"codeberg.org/go-fonts/latin-modern/lmroman10regular"
-	"codeberg.org/go-fonts/latin-modern/lmroman7regular"
-	"codeberg.org/go-fonts/latin-modern/lmsans10regular"
-	"codeberg.org/go-fonts/latin-modern/lmsansdemicond10regular"
-	"codeberg.org/go-fonts/liberation/liberationmonobold"
-	"codeberg.org/go-fonts/liberation/liberationmonoregular"
-	"codeberg.org/go-fonts/liberation/liberationsansbold"
-	"codeberg.org/go-fonts/liberation/liberationsansitalic"
-	"codeberg.org/go-fonts/liberation/liberationsansregular"
-	"codeberg.org/go-fonts/liberation/liberationserifbold"
-	"codeberg.org/go-fonts/liberation/liberationserifitalic"
-	"codeberg.org/go-fonts/liberation/liberationserifregular"
-	"codeberg.org/go-fonts/stix/stix2textitalic"
-	"codeberg.org/go-fonts/stix/stix2textregular"
-	"codeberg.org/go-fonts/stix/stix2textsemibold"
+	"fmt"
+	"io/fs"
+	"sync"
+
 	"github.com/golang/freetype/truetype"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
@@ -38,38 +14,73 @@ import (
 	"golang.org/x/image/font/opentype"
 )
 
-// hintedFonts carry instructions that fit their stems to the pixel grid.
-var hintedFonts = [][]byte{
-	dejavusans.TTF, dejavusansbold.TTF, dejavusansoblique.TTF, dejavusanscondensed.TTF,
-	dejavusansmono.TTF, dejavusansmonobold.TTF, dejavuserif.TTF, dejavuserifbold.TTF,
-	dejavuserifitalic.TTF, dejavuserifcondensed.TTF, liberationmonoregular.TTF, liberationmonobold.TTF,
-	liberationsansregular.TTF, liberationsansbold.TTF, liberationsansitalic.TTF, liberationserifregular.TTF,
-	liberationserifbold.TTF, liberationserifitalic.TTF, goregular.TTF, gobold.TTF,
-	goitalic.TTF, gomono.TTF,
+// Fonts are the typefaces of the corpus, by use. No list is empty.
+type Fonts struct {
+	Body  []Font // plain faces that most running text is set in
+	Book  []Font // other print
+	Old   []Font // black letter, early roman and typewriter
+	Hand  []Font // imitations of handwriting
+	World []Font // scripts other than Latin
 }
 
-// bodyFonts are the plain faces that most running text is set in.
-var bodyFonts = [][]byte{
-	liberationserifregular.TTF, liberationsansregular.TTF, liberationmonoregular.TTF, liberationserifitalic.TTF,
-	dejavusans.TTF, dejavuserif.TTF, dejavusansmono.TTF,
+// A Font is a parsed font file.
+type Font struct {
+	outlines *opentype.Font
+	hinted   *truetype.Font // nil if the file has no TrueType instructions
 }
 
-var bookFonts = [][]byte{
-	lmroman10regular.TTF, lmroman10italic.TTF, lmroman10bold.TTF, lmroman7regular.TTF,
-	lmsans10regular.TTF, lmmono10regular.TTF, lmsansdemicond10regular.TTF, stix2textregular.TTF,
-	stix2textitalic.TTF, stix2textsemibold.TTF,
+func parseFont(file []byte) (Font, error) {
+	outlines, err := opentype.Parse(file)
+	hinted, _ := truetype.Parse(file) // fails for PostScript outlines
+	return Font{outlines, hinted}, err
 }
 
-// face returns a random typeface, size pixels to the em. Hinted faces look like
-// a program's own rendering; the others look like print.
-func (s sheet) face(size float64, hinted bool) font.Face {
-	if hinted {
-		file := pick(s, pick(s, [][][]byte{hintedFonts, bodyFonts}))
-		options := truetype.Options{Size: float64(int(size)), Hinting: font.HintingFull, SubPixelsX: 1, GlyphCacheEntries: 128}
-		return truetype.NewFace(must(truetype.Parse(file)), &options)
+// GoFonts returns the few faces that the library carries, for the pages that
+// are mixed into a user's training.
+var GoFonts = sync.OnceValue(func() *Fonts {
+	var all []Font
+	for _, file := range [][]byte{goregular.TTF, gomono.TTF, gobold.TTF, goitalic.TTF} {
+		all = append(all, must(parseFont(file)))
 	}
-	file := pick(s, pick(s, [][][]byte{hintedFonts, bodyFonts, bookFonts}))
-	return must(opentype.NewFace(must(opentype.Parse(file)), &opentype.FaceOptions{Size: size, DPI: 72}))
+	return &Fonts{Body: all[:2], Book: all, Old: all[1:3], Hand: all[3:], World: all[:1]}
+})
+
+// LoadFonts reads the folders that fonts.sh fills, for the built-in weights.
+func LoadFonts(folder fs.FS) (*Fonts, error) {
+	f := new(Fonts)
+	for use, list := range map[string]*[]Font{"body": &f.Body, "book": &f.Book, "old": &f.Old, "hand": &f.Hand, "world": &f.World} {
+		names, _ := fs.Glob(folder, use+"/*.[ot]tf") // the pattern is well formed
+		if len(names) == 0 {
+			return nil, fmt.Errorf("corpus: no fonts in %s; run hopfield/internal/corpus/fonts.sh", use)
+		}
+		for _, name := range names {
+			file, err := fs.ReadFile(folder, name)
+			if err != nil {
+				return nil, err
+			}
+			parsed, err := parseFont(file)
+			if err != nil {
+				return nil, fmt.Errorf("corpus: %s: %w", name, err)
+			}
+			*list = append(*list, parsed)
+		}
+	}
+	return f, nil
+}
+
+// face returns one of the fonts as print shows it, size pixels to the em.
+func (s sheet) face(fonts []Font, size float64) font.Face {
+	return must(opentype.NewFace(pick(s, fonts).outlines, &opentype.FaceOptions{Size: size, DPI: 72}))
+}
+
+// hintedFace returns a face as a program renders it, with its stems fitted to the pixel grid.
+func (s sheet) hintedFace(size float64) font.Face {
+	chosen := pick(s, pick(s, [][]Font{s.fonts.Body, s.fonts.Book}))
+	if chosen.hinted == nil {
+		return s.face([]Font{chosen}, size)
+	}
+	options := truetype.Options{Size: float64(int(size)), Hinting: font.HintingFull, SubPixelsX: 1, GlyphCacheEntries: 128}
+	return truetype.NewFace(chosen.hinted, &options)
 }
 
 // must is for errors that only a damaged built-in font could cause.

@@ -18,27 +18,45 @@ var vocabulary = strings.Fields(`the of and to in a is that for it as with was o
 	journal majority explain quality analyze building highway kitchen subject object project provide receive require supply
 	très déjà été français où naïve über größer schön año señor także příliš (see “quoted” it's and/or e.g. — [12] x² 50% $4 &`)
 
-// paragraph fills the sheet with lines of text, size pixels to the em.
-func (s sheet) paragraph(size float64, hinted bool) {
+// alphabets are runs of letters: Greek, Cyrillic, joined Arabic, Hebrew, Devanagari, kana and kanji.
+var alphabets = []struct{ first, count rune }{
+	{'α', 24}, {'а', 32}, {0xfe8f, 100}, {0xfe8f, 100}, {'א', 27}, {0x905, 72}, {'あ', 80}, {0x4e00, 2000},
+}
+
+// paragraph fills area with lines of print, size pixels to the em.
+func (s sheet) paragraph(area image.Rectangle, size float64, hinted bool) {
 	word := s.prose
-	switch kind := s.random.IntN(100); {
-	case kind < 7:
-		word = func() string { return fmt.Sprintf("%.*f ", s.random.IntN(3), s.logBetween(1, 9999)) }
-	case kind < 13:
+	switch kind := s.IntN(100); {
+	case kind < 9:
+		gap := strings.Repeat(" ", s.IntN(5))
+		word = func() string { return fmt.Sprintf("%.*f%s", s.IntN(3), s.LogBetween(1, 9999), gap) }
+	case kind < 14:
 		word = func() string { return strings.ToUpper(s.prose()) }
-	case kind < 16:
-		word = func() string { return s.prose() + strings.Repeat(pick(s, []string{".", " ."}), s.random.IntN(12)) }
-	case kind < 24:
-		// Greek, Cyrillic and joined Arabic; a face that lacks them sets prose.
-		first := pick(s, [][2]rune{{'α', 24}, {'а', 32}, {0xfe8f, 100}, {0xfe8f, 100}})
-		for range 4 {
-			if face := s.face(size, false); hasGlyph(face, first[0]) {
-				s.setLines(face, size, func() string { return s.letters(first[0], first[1]) })
-				return
-			}
+	case kind < 19:
+		dot, most := pick(s, []string{".", " .", " .", "  ."}), pick(s, []int{12, 40, 80})
+		word = func() string { return s.prose() + strings.Repeat(dot, s.IntN(most)) }
+	case kind < 30:
+		if s.foreign(area, size) {
+			return
 		}
 	}
-	s.setLines(s.face(size, hinted), size, word)
+	if hinted {
+		s.setLines(area, s.hintedFace(size), size, word)
+	} else {
+		s.setLines(area, s.face(pick(s, [][]Font{s.fonts.Body, s.fonts.Book, s.fonts.Book}), size), size, word)
+	}
+}
+
+// foreign fills area with a script other than Latin, if it finds a face for one.
+func (s sheet) foreign(area image.Rectangle, size float64) bool {
+	for range 12 {
+		alphabet, face := pick(s, alphabets), s.face(s.fonts.World, size)
+		if hasGlyph(face, alphabet.first) {
+			s.setLines(area, face, size, func() string { return s.letters(alphabet.first, alphabet.count) })
+			return true
+		}
+	}
+	return false
 }
 
 func hasGlyph(face font.Face, r rune) bool {
@@ -46,44 +64,83 @@ func hasGlyph(face font.Face, r rune) bool {
 	return ok
 }
 
-func (s sheet) setLines(face font.Face, size float64, word func() string) {
-	leading := size * s.logBetween(1.1, 2)
-	for base := s.between(0.3, 1) * size; base < side+size; base += leading {
-		var line strings.Builder
-		length := pick(s, []int{0, s.random.IntN(side), side, side, side, side})
-		for font.MeasureString(face, line.String()).Ceil() < length {
-			line.WriteString(word() + " ")
-		}
-		s.write(face, -s.between(0, size), base, line.String())
+// setLines sets whole lines within area, but lets them run over the edges of the sheet.
+func (s sheet) setLines(area image.Rectangle, face font.Face, size float64, word func() string) {
+	leading, cover := size*s.LogBetween(1.05, 2.1), image.NewAlpha(s.Bounds())
+	first, last := float64(area.Min.Y)+size*s.Between(0.75, 1), float64(area.Max.Y)-size/5
+	if area.Min.Y == 0 {
+		first -= size * s.Float64() / 2
 	}
+	if area.Max.Y == s.Height {
+		last += size
+	}
+	for base := first; base < last; base += leading {
+		left, right := float64(area.Min.X), area.Min.X+pick(s, []int{s.IntN(area.Dx() + 1), area.Dx(), area.Dx(), area.Dx()})
+		if area.Min.X == 0 {
+			left -= size * s.Float64()
+		}
+		pen := font.Drawer{Dst: cover, Src: image.Opaque, Face: face, Dot: fixed.P(int(left), int(base))}
+		for pen.Dot.X.Ceil() < right {
+			next := drawable(face, word())
+			if area.Max.X < s.Width && (pen.Dot.X+pen.MeasureString(next)).Ceil() > area.Max.X {
+				break
+			}
+			pen.DrawString(next)
+			pen.Dot.X += fixed.Int26_6(64 * 0.3 * size)
+		}
+		if s.Chance(0.12) {
+			base += leading
+		}
+	}
+	s.addAlpha(cover)
+}
+
+// drawable leaves out the letters that face would draw as boxes.
+func drawable(face font.Face, text string) string {
+	return strings.Map(func(r rune) rune {
+		if !hasGlyph(face, r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 func (s sheet) prose() string {
-	word := []rune(vocabulary[int(s.logBetween(8, float64(len(vocabulary)+8)))-8])
-	if s.chance(0.1) {
+	word := []rune(vocabulary[int(s.LogBetween(8, float64(len(vocabulary)+8)))-8])
+	if s.Chance(0.1) {
 		word[0] = []rune(strings.ToUpper(string(word[0])))[0]
 	}
-	if s.chance(0.14) {
+	if s.Chance(0.14) {
 		word = append(word, pick(s, []rune(",,,...;:?)-")))
 	}
 	return string(word)
 }
 
 func (s sheet) letters(first, count rune) string {
-	word := make([]rune, 2+s.random.IntN(6))
+	word := make([]rune, 2+s.IntN(6))
 	for i := range word {
-		word[i] = first + s.random.Int32N(count)
+		word[i] = first + s.Int32N(count)
 	}
 	return string(word)
 }
 
 // write draws text from x along the baseline y.
 func (s sheet) write(face font.Face, x, y float64, text string) {
-	cover := image.NewAlpha(image.Rect(0, 0, side, side))
-	(&font.Drawer{Dst: cover, Src: image.Opaque, Face: face, Dot: fixed.P(int(x), int(y))}).DrawString(text)
-	for i, alpha := range cover.Pix {
-		if alpha != 0 {
-			s.Values[i] = max(s.Values[i], float32(alpha)/255)
+	pen := font.Drawer{Src: image.Opaque, Face: face, Dot: fixed.P(int(x), int(y))}
+	box, _ := pen.BoundString(text)
+	cover := image.NewAlpha(image.Rect(box.Min.X.Floor(), box.Min.Y.Floor(), box.Max.X.Ceil(), box.Max.Y.Ceil()).Intersect(s.Bounds()))
+	pen.Dst = cover
+	pen.DrawString(text)
+	s.addAlpha(cover)
+}
+
+func (s sheet) addAlpha(cover *image.Alpha) {
+	for y := cover.Rect.Min.Y; y < cover.Rect.Max.Y; y++ {
+		row := s.Row(y)[cover.Rect.Min.X:]
+		for x, alpha := range cover.Pix[cover.PixOffset(cover.Rect.Min.X, y):][:cover.Rect.Dx()] {
+			if alpha != 0 {
+				row[x] = max(row[x], float32(alpha)/255)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
-// Package texture makes the pictures that look most like noise and are not:
-// dithering, halftones, grain and barcodes. Training shows the network a few,
-// so that it learns to leave them alone.
+// Package texture has the grey fields and random noise that generated pages are
+// made of, and the pictures that look most like noise and are not: dithering,
+// halftones, grain and barcodes. Training shows the networks a few, so that
+// they learn to leave them alone.
 package texture
 
 import (
@@ -55,7 +56,7 @@ func grainy(random *rand.Rand, tones Field) Field {
 
 // modules is a bar code or a matrix code.
 func modules(random *rand.Rand, f Field) Field {
-	bits := NewField(f.Side).Fill(func(_, _ int) float32 { return float32(random.IntN(2)) })
+	bits := f.Blank().Fill(func(_, _ int) float32 { return float32(random.IntN(2)) })
 	width := max(random.IntN(4), 1)
 	height := []int{width, width, 40}[random.IntN(3)]
 	return f.Fill(func(x, y int) float32 { return bits.At(x/width, y/height) })

@@ -27,7 +27,7 @@ func transposeOrder() operand.Mem {
 }
 
 func fire(s vectorSet, orderTable operand.Mem) {
-	emit.Begin("fire"+s.suffix, "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *int8, n int)")
+	emit.Begin("fire"+s.suffix, "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *int8, n int, ceiling uint32)")
 	k := fireKernel{vectorSet: s, order: s.all[15], full: s.all[14]}
 	widest := 1
 	if s.bytes == 64 {
@@ -36,7 +36,7 @@ func fire(s vectorSet, orderTable operand.Mem) {
 		splat(0x00010001, k.spare(5))
 	}
 	k.broadcast128(orderTable, k.order)
-	splat(0x40404040, k.full)
+	splatRegister(build.Load(build.Param("ceiling"), build.GP32()), k.full)
 	k.dst, k.pitch, k.src = emit.Param("dst"), emit.Param("pitch"), emit.Param("src")
 	n := emit.Param("n")
 	for vectors := widest; vectors >= 1; vectors-- {
@@ -62,6 +62,10 @@ type fireKernel struct {
 func splat(value uint32, to reg.VecPhysical) {
 	r := build.GP32()
 	build.MOVL(operand.U32(value), r)
+	splatRegister(r, to)
+}
+
+func splatRegister(r reg.Register, to reg.VecPhysical) {
 	build.VMOVD(r, reg.X0)
 	build.VPBROADCASTD(reg.X0, to)
 }
@@ -132,7 +136,7 @@ func (k fireKernel) fourTaps(taps, weights reg.Register) {
 	emit.Advance(64, weights)
 }
 
-// saturate scales the sums, clamps them to [0, 64] and stores them as cells.
+// saturate scales the sums, clamps them to [0, ceiling] and stores them as cells.
 func (k fireKernel) saturate(out, head reg.Register, vectors int) {
 	k.broadcast128(at(head, gainsOffset), k.spare(0))
 	k.broadcast128(at(head, gainsOffset+16), k.spare(1))

@@ -19,6 +19,10 @@ func main() {
 	gate()
 	unpack()
 	pack()
+	split()
+	merge()
+	extremes("highest", build.VPMAXUB)
+	extremes("lowest", build.VPMINUB)
 	build.Generate()
 }
 

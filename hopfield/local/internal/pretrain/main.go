@@ -1,7 +1,7 @@
 // Command pretrain trains one built-in network on the generated corpus, and
 // writes its weights to standard output.
 //
-//	go run ./hopfield/local/internal/pretrain default > hopfield/local/builtin/default.weights
+//	go run ./hopfield/local/internal/pretrain -fonts DIR default > hopfield/local/builtin/default.weights
 package main
 
 import (
@@ -31,22 +31,27 @@ var recipes = map[string]struct {
 
 func main() {
 	batches := flag.Int("batches", 0, "batches to train for, in place of the recipe's")
+	fontFolder := flag.String("fonts", "", "the folder that corpus/fonts.sh filled")
 	flag.Parse()
 	recipe, ok := recipes[flag.Arg(0)]
 	if !ok {
-		log.Fatal("usage: pretrain [-batches N] fast|default|best")
+		log.Fatal("usage: pretrain -fonts DIR [-batches N] fast|default|best")
 	}
 	if *batches > 0 {
 		recipe.batches = *batches
 	}
-	if err := run(context.Background(), recipe.shape, learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}); err != nil {
+	fonts, err := corpus.LoadFonts(os.DirFS(*fontFolder))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := run(context.Background(), fonts, recipe.shape, learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, shape weights.Shape, plan learn.Plan) error {
+func run(ctx context.Context, fonts *corpus.Fonts, shape weights.Shape, plan learn.Plan) error {
 	pages := make([]*hopfield.Pattern, corpusPages)
-	if err := parallel.For(ctx, 0, len(pages), func(_, i int) { pages[i] = corpus.Page(i) }); err != nil {
+	if err := parallel.For(ctx, 0, len(pages), func(_, i int) { pages[i] = corpus.Clean(fonts, i) }); err != nil {
 		return err
 	}
 	examples := learn.NewExamples(pages, plan.Seed)

@@ -1,0 +1,75 @@
+package corpus
+
+import (
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/damage"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
+)
+
+// Dirty returns the i-th 1-bit page, and the same with dirt. A third of the pages have none.
+func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
+	s := newSheet(fonts, bilevelSide, i, dirtyStream)
+	dirtChance := 0.7
+	switch kind := s.IntN(100); {
+	case kind < 8: // margins
+		clean, dirtChance = s.Threshold(0.5), 1
+	case kind < 20:
+		clean, dirtChance = s.figure(), 0.15
+	case kind < 36:
+		if s.dotted(); s.Chance(0.2) {
+			s.paragraph(s.strip(0.3), s.LogBetween(14, 40), false)
+		}
+		clean, dirtChance = s.bilevel(s.Chance(0.6) || s.finest()), 0.4
+	case kind < 66:
+		size := s.LogBetween(22, 75)
+		if s.Chance(0.15) {
+			s.setLines(s.margins(), s.face(s.fonts.Old, size), size, s.prose)
+		} else {
+			s.paragraph(s.margins(), size, false)
+		}
+		clean, dirtChance = s.bilevel(false), 0.82
+	case kind < 70:
+		s.handwriting(s.margins(), s.newHand(s.LogBetween(10, 35)))
+		clean = s.bilevel(false)
+	default:
+		clean, dirtChance = s.bilevel(s.content()), 0.55
+	}
+	if !s.Chance(dirtChance) {
+		if s.Chance(0.06) {
+			clean.Invert()
+		}
+		return clean, clean
+	}
+	return clean, damage.Dirt(s.Dice, clean)
+}
+
+// finest reports whether the sheet's marks are so small that a scanner would lose most of them.
+func (s sheet) finest() bool {
+	var ink, solid float32
+	for i, v := range s.Values[:len(s.Values)-s.Width-1] {
+		ink, solid = ink+v, solid+v*s.Values[i+1]*s.Values[i+s.Width]
+	}
+	return solid < ink/5
+}
+
+// figure returns a dithered or screened picture, a code or a shaded bar, often with text beside it.
+func (s sheet) figure() *hopfield.Pattern {
+	switch kind := s.IntN(100); {
+	case kind < 18:
+		density := s.Amount(0.1, 0.9)
+		s.Map(func(int, float32) float32 { return 0.5 + density - s.Float32() })
+		s.keepOnly(s.box(0.15, 1))
+		return s.Threshold(0.5)
+	case kind < 36: // the highlights of a dithered picture
+		tones, mean := s.Clouds(s.Rand, s.LogBetween(60, 300), 2, 0.3), s.LogAmount(0.02, 0.2)
+		s.add(tones.Map(func(_ int, v float32) float32 { return mean * (1 + 0.6*v) }).Diffuse(1))
+	default:
+		s.add(texture.FromPattern(texture.Picture(s.Rand, s.Width)))
+	}
+	if s.Chance(0.4) {
+		text := s.strip(s.Between(0.2, 0.6))
+		s.Paint(text, 0)
+		s.paragraph(text.Inset(4), s.LogBetween(14, 40), false)
+	}
+	return s.Threshold(0.5)
+}

@@ -1,0 +1,244 @@
+package corpus
+
+import (
+	"image"
+	"math"
+
+	"github.com/disintegration/imaging"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/damage"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
+)
+
+const greySide = 512
+
+// A Scan is a grey page and what is on it.
+type Scan struct {
+	Tones *image.Gray
+	Ink   *hopfield.Pattern
+	// Solid is where the ground itself is ink: large shapes, and panels with their light letters.
+	Solid *hopfield.Pattern
+	// Picture is where the tones are the content.
+	Picture *hopfield.Pattern
+}
+
+// A leaf is a grey page being made.
+type leaf struct {
+	sheet          // what is truly ink, as 0 or 1
+	paper          damage.Paper
+	tone           texture.Field // the share of the paper's light that the inks let through
+	solid, picture texture.Field
+	focus          float64 // the blur of the optics and of the ink's spreading, in pixels
+}
+
+// Grey returns the i-th damaged grey page.
+func Grey(fonts *Fonts, i int) Scan {
+	s := newSheet(fonts, greySide, i, greyStream)
+	l := &leaf{sheet: s, solid: s.Blank(), picture: s.Blank(), tone: s.Blank()}
+	l.tone.Paint(s.Bounds(), 1)
+	enlarged := 1
+	switch kind := s.IntN(100); {
+	case kind < 36:
+		l.manuscript()
+	case kind < 54:
+		l.oldPrint()
+	case kind < 58:
+		l.blankLeaf()
+	case kind < 64:
+		enlarged = 2 + s.IntN(3)
+		l.smallPrint(enlarged)
+	default:
+		l.office()
+	}
+	return Scan{l.capture(enlarged), l.Threshold(0.5), l.solid.Threshold(0.5), l.picture.Threshold(0.5)}
+}
+
+func (l *leaf) newPaper(brightness, ink float32, roughness float64) {
+	l.paper = damage.NewPaper(l.Dice, l.Width, l.Height, brightness, ink, roughness)
+}
+
+// capture scans the leaf, at a lower resolution if it is then to be enlarged.
+func (l *leaf) capture(enlarged int) *image.Gray {
+	black := l.LogAmount(0.01, 0.2) * l.paper.At(l.Width/2, l.Height/2) // stray light
+	light := l.tone.Map(func(i int, tone float32) float32 { return black + (1-black)*tone*l.paper.Values[i] })
+	if l.Chance(0.15) { // the scanner's sharpening leaves a light fringe
+		soft, amount := light.Blur(l.Between(0.8, 2)), l.Amount(0.3, 1.2)
+		light.Map(func(i int, v float32) float32 { return v + amount*(v-soft.Values[i]) })
+	}
+	if enlarged > 1 {
+		small := damage.Capture(l.Dice, light.Resize(l.Width/enlarged, l.Height/enlarged, imaging.Box), l.paper.Ink/3)
+		return texture.FromGray(small).Resize(l.Width, l.Height, imaging.Lanczos).Gray()
+	}
+	if l.focus < 0.5 && l.Chance(0.3) {
+		return light.Gray()
+	}
+	return damage.Capture(l.Dice, light, l.paper.Ink*l.paper.At(l.Width/2, l.Height/2))
+}
+
+// An ink says how a cover becomes tones, and where its true outline lies.
+type ink struct {
+	darkness float32
+	fading   float32 // how unevenly it has faded across the page
+	grain    float32 // how unevenly it lies within a stroke
+	// A pixel is ink if it is at least this share as dark as the darkest near it. Published
+	// truth for soft handwriting is bolder than one half, and for crisp print it is not.
+	outline float32
+}
+
+// lay puts a cover of ink on the leaf, and returns it as the scanner sees it.
+func (l *leaf) lay(cover texture.Field, k ink) (soft texture.Field) {
+	soft = cover.Blur(l.focus)
+	peak := soft.Peak(1 + int(1.5*l.focus))
+	fading := l.Clouds(l.Rand, l.LogBetween(15, 250), 2, 0.6)
+	grain := l.Clouds(l.Rand, l.LogBetween(1.5, 5)*max(l.focus, 1), 1, 0)
+	var pooling float32 // ink that dries darker at the edges of a stroke
+	if k.grain > 0.05 && l.Chance(0.25) {
+		pooling = l.Amount(0.1, 0.4)
+	}
+	for i, v := range soft.Values {
+		if v == 0 {
+			continue
+		}
+		density := k.darkness * max(1+k.fading*fading.Values[i], 0.3) * max(1+k.grain*grain.Values[i], 0.2) * (1 - pooling*v*v*v)
+		l.tone.Values[i] *= 1 - v*min(density, 0.98)
+		if v > 0.1 && (v > k.outline*max(peak.Values[i], 2*k.outline-0.35) || cover.Values[i] > 0.9-k.outline) {
+			l.Values[i] = 1
+		}
+	}
+	return soft
+}
+
+// margins returns the part of the sheet that is written on.
+func (s sheet) margins() image.Rectangle {
+	switch kind := s.IntN(100); {
+	case kind < 45:
+		return s.Bounds()
+	case kind < 80:
+		return s.strip(s.Between(0.4, 0.9))
+	}
+	return s.box(0.3, 0.95)
+}
+
+// edges sometimes shows the edges of the sheet, and keeps the ink within them.
+func (l *leaf) edges(chance float64, cover sheet) {
+	if l.Chance(chance) {
+		on := l.paper.Edges()
+		cover.Map(func(i int, v float32) float32 { return v * on.Values[i] })
+	}
+}
+
+// age damages old paper, whose back is drawn by write.
+func (l *leaf) age(write func(back sheet)) {
+	l.paper.Age(1)
+	if l.Chance(0.12) {
+		l.paper.Shadow()
+	}
+	if l.Chance(0.6) {
+		back := l.fresh()
+		write(back)
+		l.paper.ShowThrough(back.Mirror(), l.focus)
+	}
+}
+
+// bleed spreads a pale halo around the strokes, as ink does in damp paper.
+func (l *leaf) bleed(soft texture.Field) {
+	halo, depth := soft.Blur(l.LogBetween(2.6, 9)), l.Amount(0.15, 0.7)*l.paper.Ink
+	l.paper.Darken(func(i int) float32 { return depth * halo.Values[i] })
+}
+
+func (l *leaf) manuscript() {
+	h := l.newHand(l.LogBetween(9, 48))
+	l.focus = l.LogBetween(0.55, 1.5)
+	if l.Chance(0.1) { // a close-up
+		h = l.newHand(l.LogBetween(35, 80))
+		h.pen, l.focus = 1.6*h.pen, l.LogBetween(1.2, 3.5)
+	}
+	l.newPaper(l.Amount(0.4, 1.05), l.Amount(0.18, 0.95), 1)
+	cover := l.fresh()
+	cover.handwriting(l.margins(), h)
+	if l.Chance(0.1) {
+		cover.Field = cover.Turn(l.Between(-90, 90))
+	}
+	l.age(func(back sheet) {
+		if back.handwriting(l.margins(), h); l.Chance(0.15) {
+			copy(back.Values, back.Turn(90).Values)
+		}
+	})
+	if l.Chance(0.12) { // feint ruling, which is part of the paper
+		depth, period := l.Amount(0.03, 0.13)*l.paper.Ink, 2*math.Pi/(h.height*l.Between(2, 5))
+		l.paper.Fill(func(x, y int) float32 {
+			return l.paper.At(x, y) * (1 - depth*texture.Unit(float32(math.Cos(period*(float64(y)+0.01*float64(x)))-0.99)*100))
+		})
+	}
+	l.edges(0.15, cover)
+	soft := l.lay(cover.Field, ink{l.paper.Ink, l.Amount(0, 0.28), l.LogAmount(0.02, 0.25), handOutline(l.focus)})
+	if l.Chance(0.2) {
+		l.bleed(soft)
+	}
+}
+
+func handOutline(focus float64) float32 { return float32(0.36 + 0.04*max(focus-1.5, 0)) }
+
+const printOutline = 0.46
+
+func (l *leaf) oldPrint() {
+	size, fonts := l.LogBetween(20, 110), []Font{pick(l.sheet, pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Old, l.fonts.Book}))}
+	l.focus = l.LogBetween(0.55, 1.4)
+	l.newPaper(l.Amount(0.35, 1.05), l.Amount(0.3, 0.95), 1.2)
+	cover, area := l.fresh(), l.margins()
+	if l.Chance(0.15) { // a heading in large letters
+		heading := image.Rect(0, 0, l.Width, int(l.Between(110, 260)))
+		cover.setLines(heading, l.face(fonts, float64(heading.Dy())), float64(heading.Dy()), l.prose)
+		area.Min.Y = max(area.Min.Y, heading.Max.Y)
+	}
+	cover.setLines(area, l.face(fonts, size), size, l.prose)
+	if l.Chance(0.12) {
+		cover.rules()
+	}
+	if l.Chance(0.6) { // worn type, and ink that has spread
+		ragged, level := l.Clouds(l.Rand, l.LogBetween(2, 5), 1, 0), l.Amount(0.25, 0.5)
+		cover.Field = cover.Blur(min(size/45, 1.6)).Map(func(i int, v float32) float32 {
+			return texture.Unit(min((v+0.06*ragged.Values[i]-level)*4+0.5, 6*v))
+		})
+	}
+	l.age(func(back sheet) { back.setLines(l.margins(), l.face(fonts, size), size, l.prose) })
+	l.edges(0.15, cover)
+	soft := l.lay(cover.Field, ink{l.paper.Ink, l.Amount(0, 0.25), l.LogAmount(0.03, 0.25), printOutline - 0.04})
+	if l.Chance(0.15) {
+		l.bleed(soft)
+	}
+}
+
+// blankLeaf has a word or two at most, and often the ghost of the other side.
+func (l *leaf) blankLeaf() {
+	l.focus = l.LogBetween(0.6, 1.2)
+	l.newPaper(l.Amount(0.6, 1), l.Amount(0.25, 0.45), 0.7)
+	if l.paper.Age(0.5); l.Chance(0.7) {
+		back := l.fresh()
+		if l.Chance(0.65) {
+			back.paragraph(l.margins(), l.LogBetween(20, 60), false)
+		} else {
+			back.handwriting(l.margins(), l.newHand(l.LogBetween(12, 35)))
+		}
+		l.paper.ShowThrough(back.Mirror(), l.focus)
+	}
+	cover := l.fresh()
+	if l.Chance(0.3) {
+		cover.paragraph(l.box(0.1, 0.3), l.LogBetween(18, 40), false)
+	}
+	l.edges(0.4, cover)
+	l.lay(cover.Field, ink{l.Amount(0.4, 0.95), 0.05, 0.05, printOutline})
+}
+
+// smallPrint is for a scan of so low a resolution that it is enlarged.
+func (l *leaf) smallPrint(enlarged int) {
+	l.focus = l.LogBetween(0.4, 1.2)
+	l.newPaper(l.Amount(0.75, 1.05), l.Amount(0.55, 0.95), 0.4)
+	l.paper.Age(0.2)
+	cover := l.fresh()
+	if cover.paragraph(l.margins(), float64(enlarged)*l.LogBetween(8, 16), false); l.Chance(0.2) {
+		cover.rules()
+	}
+	l.lay(cover.Field, ink{l.paper.Ink, 0.03, 0.03, printOutline - 0.06})
+}
