@@ -1,14 +1,14 @@
 // Package imageio turns image files into patterns of ink and paper, and back.
 //
-// It reads PNG, JPEG, TIFF, BMP, GIF, WebP and Netpbm, by content and not by
-// name, and writes 1-bit PNG, Group 4 TIFF and PBM. A page is laid over white,
+// It reads PNG, JPEG, TIFF, BMP, GIF, WebP, Netpbm and PDF, by content and not
+// by name, and writes 1-bit PNG, TIFF, PBM and PDF. A page is laid over white,
 // resized if asked, binarized and turned upright, and keeps its resolution. An
 // image that is already black and white passes through exactly, and a 1-bit
 // one goes straight to packed words.
 //
 // [ReadFile], [Decode] and [Encode] handle the usual case. A [Reader] and a
 // [Writer] take a long document one page at a time. [FromImage] starts from an
-// [image.Image].
+// [image.Image]. A [Rewriter] replaces the scans in a PDF, and keeps the rest.
 //
 // Errors name their cause and what to do about it, but not the file, which the
 // caller knows. No file makes a call panic.

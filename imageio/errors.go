@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
@@ -52,7 +53,8 @@ func (r *Reader) explain(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("its decoder failed: %v", cause)
 	}
-	if *err == nil || errors.Is(*err, ErrUnsupported) || errors.Is(*err, ErrTooLarge) {
+	explained := []error{ErrUnsupported, ErrTooLarge, ErrLocked, ErrWrongPassword, ErrSigned}
+	if *err == nil || slices.ContainsFunc(explained, func(kind error) bool { return errors.Is(*err, kind) }) {
 		return
 	}
 	if _, fromDisk := errors.AsType[*fs.PathError](*err); fromDisk {

@@ -9,6 +9,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/imageio/internal/bmp"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/jpeg"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/netpbm"
+	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/png"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/tiff"
@@ -26,6 +27,7 @@ const (
 	GIF
 	WebP
 	PBM // and, for reading, the other Netpbm formats
+	PDF
 )
 
 // A codec is all that the package knows of one format.
@@ -35,6 +37,7 @@ type codec struct {
 	exts  []string // the usual one first
 	sniff func(head []byte) bool
 	read  func(*raster.Source) ([]raster.Page, error)
+	open  func(*Reader) ([]raster.Page, error) // in place of read, where options matter
 
 	// The rest is set only for a format that can be written.
 	newEncoder func(raster.Settings) raster.Encoder
@@ -74,6 +77,11 @@ var formats = [...]codec{
 		name: "pbm", title: "Netpbm", exts: []string{".pbm", ".pgm", ".ppm", ".pnm", ".pam"},
 		sniff: netpbm.Sniff, read: netpbm.Read,
 		newEncoder: netpbm.NewEncoder, comment: netpbm.Comment,
+	},
+	PDF: {
+		name: "pdf", title: "PDF", exts: []string{".pdf"},
+		sniff: pdf.Sniff, open: openPDF,
+		newEncoder: pdf.NewEncoder, comment: pdf.Comment, multiPage: true,
 	},
 }
 

@@ -30,6 +30,11 @@ type Options struct {
 	DPI float64
 	// MaxPixels, unless zero, lowers the limit on one page from [MaxPixels].
 	MaxPixels int64
+	// Password opens a locked PDF. It is the user's or the owner's.
+	Password string
+	// Scans opens a PDF to be rewritten, and has no effect on other formats. The
+	// Reader then has a page for each scan that a [Rewriter] can replace.
+	Scans bool
 }
 
 // Validate reports whether the options can be used. Its errors match [ErrInvalid].

@@ -20,8 +20,9 @@ type Reader struct {
 	options Options
 	src     *raster.Source
 	pages   []raster.Page
-	file    *os.File // open, if the file is large
-	buffer  *[]byte  // the whole file, if it is small
+	scans   *pdfScans // set for a PDF that was opened with Options.Scans
+	file    *os.File  // open, if the file is large
+	buffer  *[]byte   // the whole file, if it is small
 }
 
 // smallFile is the most that is read in one call and kept in a pooled buffer.
@@ -99,7 +100,12 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 		return err
 	}
 	defer r.explain(&err)
-	if r.pages, err = r.format.codec().read(src); err != nil {
+	if codec := r.format.codec(); codec.open != nil {
+		r.pages, err = codec.open(r)
+	} else {
+		r.pages, err = codec.read(src)
+	}
+	if err != nil {
 		return err
 	}
 	for i, page := range r.pages {
@@ -111,17 +117,30 @@ func (r *Reader) readHeaders(src *raster.Source) (err error) {
 }
 
 func (r *Reader) onPage(i int, err error) error {
-	if len(r.pages) == 1 {
-		return err
+	if number := r.Number(i); number > 0 {
+		return fmt.Errorf("page %d: %w", number, err)
 	}
-	return fmt.Errorf("page %d: %w", i+1, err)
+	return err
 }
 
 // Format returns the format that the file's content has.
 func (r *Reader) Format() Format { return r.format }
 
-// Len returns the number of pages, which is at least one.
+// Len returns the number of pages, which is at least one, unless
+// [Options.Scans] has left none.
 func (r *Reader) Len() int { return len(r.pages) }
+
+// Number returns what people call page i: its number in the file, counted from 1,
+// or 0 if the file has no other page.
+func (r *Reader) Number(i int) int {
+	switch left := r.Untouched(); {
+	case i < 0 || i >= len(r.pages) || len(r.pages)+len(left.NotScans)+len(left.Layered) == 1:
+		return 0
+	case r.scans != nil:
+		return r.scans.list[i].Number
+	}
+	return i + 1
+}
 
 // Header describes page i, counted from 0. It is zero if there is no such page.
 func (r *Reader) Header(i int) Header {
@@ -206,7 +225,7 @@ func (r *Reader) Close() (err error) {
 	if r.file != nil {
 		err = r.file.Close()
 	}
-	r.src, r.pages, r.buffer, r.file = nil, nil, nil, nil
+	r.src, r.pages, r.scans, r.buffer, r.file = nil, nil, nil, nil, nil
 	return err
 }
 

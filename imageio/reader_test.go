@@ -163,7 +163,6 @@ func TestMemoryEstimateCoversWhatIsAllocated(t *testing.T) {
 
 func TestSniffTellsDocumentsFromLitter(t *testing.T) {
 	for head, advice := range map[string]string{
-		"%PDF-1.7\n":                             "pdfimages",
 		"\x00\x00\x00\x18ftypheic":               "heif-convert",
 		"\x00\x00\x00\x1cftypavif":               "avifdec",
 		"\x00\x00\x00\x0cjP  \r\n\x87\n":         "opj_decompress",

@@ -38,8 +38,6 @@ func signatures(list ...string) func(head []byte) bool {
 func unreadable(head []byte) (kind, command string) {
 	const magick = "magick FILE out.png"
 	switch {
-	case matches(head, "%PDF-") || bytes.Contains(head, []byte("\n%PDF-")) || matches(head, "\xef\xbb\xbf%PDF-"):
-		return "PDF", "pdfimages -png FILE page"
 	case matches(head, "????ftypavif", "????ftypavis") || matches(head, "????ftypmif1") && bytes.Contains(head, []byte("avif")):
 		return "AVIF", "avifdec FILE out.png"
 	case matches(head, "????ftyphei", "????ftyphev", "????ftypmif1", "????ftypmsf1"):

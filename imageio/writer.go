@@ -1,6 +1,7 @@
 package imageio
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -17,8 +18,8 @@ const (
 // page to its destination in one call, so that needs no buffering. The same
 // pages always give the same bytes. Set its fields before the first page.
 type Writer struct {
-	// Comment, unless empty, is one line of printable ASCII that goes at the
-	// head of the file, where [ReadComment] finds it.
+	// Comment, unless empty, is one line of printable ASCII that goes
+	// into the file where [ReadComment] finds it.
 	Comment string
 	// Fast spends less time on compressing a PNG, which comes out larger.
 	Fast bool
@@ -39,16 +40,11 @@ func (w *Writer) Write(page Page) error {
 		return errUnwritable(w.format.String())
 	case w.dst == nil:
 		return errorOf(ErrInvalid, "cannot write to a nil destination")
-	case w.Comment != "" && !raster.IsComment(w.Comment):
-		return errorOf(ErrInvalid, "the comment %q is not %d to %d characters of printable ASCII",
-			w.Comment, MinComment, MaxComment)
 	case w.encoder != nil && !w.format.MultiPage():
 		return errorOf(ErrManyPages, "a %v file holds one page; write tiff, or a file for each page", w.format)
-	case page.Pattern == nil || page.Pattern.Len() == 0:
-		return errorOf(ErrInvalid, "cannot write a page whose pattern is nil or empty")
 	}
-	if err := raster.CheckSize(page.Pattern.Size()); err != nil {
-		return fmt.Errorf("cannot write the page: %w", err)
+	if err := cmp.Or(checkComment(w.Comment), checkPattern(page)); err != nil {
+		return err
 	}
 	if w.encoder == nil {
 		w.encoder = w.format.codec().newEncoder(raster.Settings{Comment: w.Comment, Fast: w.Fast})
@@ -61,6 +57,24 @@ func (w *Writer) Write(page Page) error {
 			Metadata:   raster.Metadata(page.Metadata),
 		})
 	})
+}
+
+func checkComment(text string) error {
+	if text != "" && !raster.IsComment(text) {
+		return errorOf(ErrInvalid, "the comment %q is not %d to %d characters of printable ASCII",
+			text, MinComment, MaxComment)
+	}
+	return nil
+}
+
+func checkPattern(page Page) error {
+	if page.Pattern == nil || page.Pattern.Len() == 0 {
+		return errorOf(ErrInvalid, "cannot write a page whose pattern is nil or empty")
+	}
+	if err := raster.CheckSize(page.Pattern.Size()); err != nil {
+		return fmt.Errorf("cannot write the page: %w", err)
+	}
+	return nil
 }
 
 // Close completes the file. It does not close the destination.
@@ -96,8 +110,8 @@ func Encode(dst io.Writer, format Format, pages ...Page) error {
 // if it has none. It decodes nothing, so the rest of the file may be damaged,
 // and its only errors are those of reading.
 //
-// It looks only where a Writer puts the comment, which in an image is within
-// the first [SniffLen] bytes. A copy that an editor has saved has its comment
+// It looks only where a Writer puts the comment: in the first [SniffLen] bytes
+// of an image, and at the end of a PDF. A copy that an editor has saved has its comment
 // elsewhere, as a rule, and so has none. Another program's text may lie in that
 // place, so start a comment with words that can be recognized.
 func ReadComment(file io.ReaderAt, size int64) (string, error) {

@@ -30,6 +30,8 @@ type conversion struct {
 	keptRows bool
 	// unwritten makes rows, and no output.
 	unwritten bool
+	// book says that all the images go into one PDF.
+	book bool
 }
 
 // converted is the outcome of a conversion.
@@ -57,8 +59,14 @@ func (j *job) route(ctx context.Context, in, out string, o input.Options) (c *co
 	}
 	c = &conversion{job: j, announceRows: true}
 	o.Outputs, o.SkipOutputs = append(o.Outputs, out), true
+	if namesPDF(out) {
+		o.Exclude = append(o.Exclude, out)
+	}
 	if c.in, err = j.list(ctx, in, o); err != nil {
 		return nil, err
+	}
+	if !c.in.Single && namesPDF(out) {
+		return c, c.routeBook(out)
 	}
 	if !c.in.Single {
 		if c.to, err = output.RouteFolder(in, out); err == nil {
@@ -108,7 +116,7 @@ func (c *conversion) run(ctx context.Context) (result converted) {
 func (c *conversion) convertFile(ctx context.Context, s batch.Slot, t output.Task) ([]report.Row, bool, error) {
 	f := fileConversion{conversion: c, slot: s, name: t.Input}
 	var err error
-	if f.doc, err = c.in.Open(t.Input); err != nil {
+	if f.doc, err = c.open(ctx, t); err != nil {
 		return nil, false, err
 	}
 	defer f.doc.Close()
@@ -140,6 +148,7 @@ func (c *conversion) convertFile(ctx context.Context, s batch.Slot, t output.Tas
 		rows, err = f.describeKept(ctx)
 	}
 	if err == nil {
+		f.noteUntouched(t)
 		err = f.out.DeleteStale()
 	}
 	return rows, f.kept != nil, err
@@ -157,6 +166,11 @@ type fileConversion struct {
 
 // newEncoder is the one place where a file's Writer is made.
 func (f *fileConversion) newEncoder(w io.Writer, format imageio.Format, comment string) output.Encoder {
+	if f.rewrites(format) {
+		rewriter := imageio.NewRewriter(w, f.doc.Reader)
+		rewriter.Comment = comment
+		return rewriter
+	}
 	writer := imageio.NewWriter(w, format)
 	writer.Comment, writer.Fast = comment, f.cleaner.hurried
 	return writer
@@ -168,7 +182,8 @@ func (f *fileConversion) openKept(ctx context.Context) (*input.Document, error) 
 	if !f.out.Current() {
 		return nil, nil
 	}
-	kept, err := input.At(f.to.Dir(), imageio.Options{}).Open(f.out.Names...)
+	read := imageio.Options{Password: f.Read.Password, Scans: f.rewrites(imageio.FormatOf(f.out.Names[0]))}
+	kept, err := input.At(f.to.Dir(), read).Open(f.out.Names...)
 	if err == nil {
 		err = batch.Pages[imageio.Page]{
 			Count: kept.Pages(), Memory: kept.Memory,
@@ -232,7 +247,8 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 	err = batch.Pages[cleaned]{
 		Count: f.doc.Pages(), Memory: f.doc.Memory,
 		Work: func(ctx context.Context, index, cores int) (result cleaned, err error) {
-			p := page{name: f.name, number: f.doc.Number(index), cores: cores}
+			name, _ := f.doc.Origin(index)
+			p := page{name: name, number: f.doc.Number(index), cores: cores}
 			if p.Page, err = f.readPage(f.doc, index); err != nil {
 				return result, err
 			}
@@ -244,7 +260,10 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 			}
 			return f.cleaner.clean(ctx, p)
 		},
-		Deliver: func(_ int, result cleaned) error {
+		Deliver: func(index int, result cleaned) error {
+			for i := range result.rows {
+				_, result.rows[i].InputSHA256 = f.doc.Origin(index)
+			}
 			rows = append(rows, result.rows...)
 			if uncounted > 0 {
 				uncounted--
@@ -256,8 +275,5 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 			return write(result.page)
 		},
 	}.Run(ctx, f.slot)
-	for i := range rows {
-		rows[i].InputSHA256 = f.sum
-	}
 	return rows, err
 }

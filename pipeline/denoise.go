@@ -116,7 +116,7 @@ func (o *DenoiseOptions) readMask(j *job) (*hopfield.Pattern, error) {
 		return nil, nil
 	}
 	j.protect(o.Mask)
-	mask, err := readImage("mask", o.Mask, imageio.Options{Size: o.Read.Size})
+	mask, err := readImage("mask", o.Mask, imageio.Options{Size: o.Read.Size, Password: o.Read.Password})
 	if err != nil {
 		return nil, err
 	}

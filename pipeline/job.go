@@ -41,6 +41,7 @@ func newJob(o Options) (*job, error) {
 		plan: output.NewPlan(output.Policy{Overwrite: o.Overwrite, Resume: o.Resume, DryRun: o.DryRun}),
 		monitor: &batch.Monitor{
 			OnProgress: o.OnProgress, OnRow: o.OnRow, OnFailure: o.OnFailure, OnWarning: o.OnWarning, Spell: o.Spell,
+			OnUntouched: o.OnUntouched,
 		},
 	}, nil
 }
@@ -148,7 +149,7 @@ func (j *job) settings() report.Settings {
 // met with err.
 func (j *job) finish(ctx context.Context, r *report.Report, files *record.Reports, err error) (*report.Report, error) {
 	r.Program, r.Seconds, r.Interrupted = j.Program, time.Since(j.started).Seconds(), ctx.Err() != nil
-	r.PassedOver, r.Failed = j.passedOver, j.monitor.Failures()
+	r.PassedOver, r.Failed, r.Untouched = j.passedOver, j.monitor.Failures(), j.monitor.Untouched()
 	err = cmp.Or(ctx.Err(), err)
 	if j.Shard.Count > 1 {
 		r.Shards = report.Shards{Count: j.Shard.Count, Held: []int{j.Shard.Index}}

@@ -71,10 +71,11 @@ type Options struct {
 
 	// These, if set, are called as the job goes on, never two at once. A stage's
 	// total grows as pages are found. A file's rows come when it is in place.
-	OnProgress func(stage string, done, total int)
-	OnRow      func(report.Row)
-	OnFailure  func(report.Problem)
-	OnWarning  func(message string)
+	OnProgress  func(stage string, done, total int)
+	OnRow       func(report.Row)
+	OnUntouched func(report.Untouched)
+	OnFailure   func(report.Problem)
+	OnWarning   func(message string)
 }
 
 func (o *Options) validate() error {
@@ -84,7 +85,7 @@ func (o *Options) validate() error {
 	case o.Memory < 0:
 		return usage("{Memory} is %d; give a positive number of bytes", o.Memory)
 	case o.Format != 0 && !o.Format.Writable():
-		return usage("hopdenoise does not write %v; use png, tiff or pbm", o.Format)
+		return usage("hopdenoise does not write %v; use png, tiff, pbm or pdf", o.Format)
 	case o.Null && o.FilesFrom == "":
 		return usage("{Null} says how the names in a list end; give the list with {FilesFrom}")
 	case o.Shard != Shard{}:

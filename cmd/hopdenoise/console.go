@@ -48,6 +48,7 @@ func (c *console) connect(o *pipeline.Options) {
 	}
 	if c.json {
 		o.OnRow = func(row report.Row) { c.wroteLine(row.WriteLine(c.stdout)) }
+		o.OnUntouched = func(page report.Untouched) { c.wroteLine(page.WriteLine(c.stdout)) }
 	}
 	if file, ok := c.stderr.(*os.File); ok && !c.quiet && term.IsTerminal(int(file.Fd())) {
 		o.OnProgress = c.progress

@@ -19,13 +19,19 @@ and white, with their pages and resolution.
 Without --model the built-in network is used, and the noise is measured on each
 page, so there is nothing to set. A clean page comes back unchanged.
 
-OUT mirrors IN. PNG, TIFF and PBM files keep their names, and others become PNG.
-For one image, OUT may name the file, and - is standard input or output.`,
+OUT mirrors IN. PNG, TIFF, PBM and PDF files keep their names, and others become
+PNG. For one image, OUT may name the file, and - is standard input or output.
+
+A PDF stays the same document, with its scans cleaned. An OUT that ends in .pdf
+gathers a folder's images into one.`,
 		Example: `  # Clean scanned TIFFs for OCR; open check/report.html to see what changed
   hopdenoise denoise scans clean --sheets check --report check/report.html
 
   # One image
   hopdenoise denoise photo.jpg page.tif
+
+  # A scanned book, keeping its text layer and bookmarks
+  hopdenoise denoise book.pdf clean.pdf
 
   # With a model trained on clean pages of the same kind
   hopdenoise denoise scans clean --model pages.model

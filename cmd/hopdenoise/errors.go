@@ -14,8 +14,11 @@ var wordStart = regexp.MustCompile(`\B[A-Z][a-z]`)
 
 // flagOf returns the flag that sets a field of the options.
 func flagOf(field string) string {
-	if field == "Rules" {
+	switch field {
+	case "Rules":
 		field = "Rule"
+	case "Password":
+		field = "PasswordFile"
 	}
 	return "--" + strings.ToLower(wordStart.ReplaceAllString(field, "-$0"))
 }

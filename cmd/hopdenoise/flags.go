@@ -18,12 +18,13 @@ func readFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "binarize", "HOW", "auto", "how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
 		one(&o.Read.Binarize, byName[imageio.Binarizer]), "auto", "otsu", "sauvola", "dither")
 	addFlag(cmd, "size", "WxH", "", "resize every image, such as 64x64", one(&o.Read.Size, imageio.ParseSize))
+	addFlag(cmd, "password-file", "FILE", "", "open locked PDFs with the first line of this file", one(&o.Read.Password, readPassword))
 }
 
 // batchFlags are those of the commands that write a folder of images.
 func batchFlags(cmd *cobra.Command, o *pipeline.Options) {
-	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4) or pbm (default: follow the input)",
-		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm")
+	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4), pbm or pdf (default: follow the input)",
+		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm", "pdf")
 	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that match their input and these settings,\nand do the rest")
 	shardFlag(cmd, o)
 }

@@ -35,6 +35,7 @@ type header struct {
 func (r *Report) WriteJSON(w io.Writer) error {
 	head := *r
 	head.Rows, head.Failed, head.Unpaired = nil, listed(r.Failed), listed(r.Unpaired)
+	head.Untouched = r.listedUntouched()
 	text, err := json.MarshalIndent(struct {
 		header
 		Report

@@ -43,6 +43,7 @@ func Merge(parts ...*Report) (*Report, error) {
 		merged.PassedOver += part.PassedOver
 		merged.Failed = append(merged.Failed, part.Failed...)
 		merged.Unpaired = append(merged.Unpaired, part.Unpaired...)
+		merged.Untouched = append(merged.Untouched, part.Untouched...)
 		merged.Rows = append(merged.Rows, part.Rows...)
 	}
 	// A bad reference is met by every shard.

@@ -38,7 +38,9 @@ type Report struct {
 	Failed []Problem `json:"failed,omitempty"`
 	// Unpaired lists the files that have no partner to be scored with.
 	Unpaired []Problem `json:"unpaired,omitempty"`
-	Rows     []Row     `json:"rows,omitempty"`
+	// Untouched lists the pages of PDF files that were left as they were.
+	Untouched []Untouched `json:"untouched,omitempty"`
+	Rows      []Row       `json:"rows,omitempty"`
 }
 
 // Settings are what it takes to repeat a job. Each is named after its flag or

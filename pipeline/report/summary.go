@@ -101,6 +101,7 @@ func (r *Report) summarize(totals []Total) summary {
 		s.Table = detailTable(totals[0])
 		s.Remarks = append(s.Remarks, totals[0].remarks(noises)...)
 	}
+	s.Remarks = append(s.Remarks, r.untouchedRemarks()...)
 	if r.PassedOver > 0 {
 		s.Remarks = append(s.Remarks, "Passed over as not images: "+figure.Counted(r.PassedOver, "file")+".")
 	}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -11,16 +12,18 @@ import (
 // A Monitor passes a job's events to its callbacks, one at a time, and keeps
 // the failures. Any callback may be nil.
 type Monitor struct {
-	OnProgress func(stage string, done, total int)
-	OnRow      func(report.Row)
-	OnFailure  func(report.Problem)
-	OnWarning  func(message string)
+	OnProgress  func(stage string, done, total int)
+	OnRow       func(report.Row)
+	OnUntouched func(report.Untouched)
+	OnFailure   func(report.Problem)
+	OnWarning   func(message string)
 	// Spell is how messages name an option.
 	Spell func(field string) string
 
 	mu          sync.Mutex
 	failures    []report.Problem
-	failed      sync.Map // by path
+	failed      sync.Map                      // by path
+	untouched   map[string][]report.Untouched // by name
 	warned      sync.Map
 	stage       string
 	done, total int
@@ -75,6 +78,35 @@ func (m *Monitor) Finished(rows []report.Row) {
 	for _, row := range rows {
 		m.OnRow(row)
 	}
+}
+
+// LeftAlone records the pages of one PDF that stayed as they were. A file that
+// is written several times counts once.
+func (m *Monitor) LeftAlone(pages []report.Untouched) {
+	if len(pages) == 0 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.untouched == nil {
+		m.untouched = map[string][]report.Untouched{}
+	} else if m.untouched[pages[0].Name] != nil {
+		return
+	}
+	m.untouched[pages[0].Name] = pages
+	for i := 0; i < len(pages) && m.OnUntouched != nil; i++ {
+		m.OnUntouched(pages[i])
+	}
+}
+
+// Untouched returns the pages that were left alone so far, by the files' names.
+func (m *Monitor) Untouched() (pages []report.Untouched) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(m.untouched)) {
+		pages = append(pages, m.untouched[name]...)
+	}
+	return pages
 }
 
 // Progress says how far the named stage has come.

@@ -25,6 +25,8 @@ const (
 	NotImage    Code = "not_image"
 	Unsupported Code = "unsupported"
 	Damaged     Code = "damaged"
+	Locked      Code = "locked"
+	Signed      Code = "signed"
 	TooLarge    Code = "too_large"
 	OverBudget  Code = "over_budget"
 	Outside     Code = "outside_input"
@@ -132,6 +134,12 @@ func Reading(err error) error {
 	switch e, fromDisk := errors.AsType[*fs.PathError](err); {
 	case err == nil || CodeOf(err) != Other:
 		return err
+	case errors.Is(err, imageio.ErrLocked):
+		return New(Locked, "%v; give it with {Password}", err)
+	case errors.Is(err, imageio.ErrWrongPassword):
+		return New(Locked, "%v; check {Password}", err)
+	case errors.Is(err, imageio.ErrSigned):
+		return New(Signed, "%v; clean the file from before it was signed, or take its pages as images with {Format} tiff", err)
 	case errors.Is(err, fs.ErrPermission):
 		return New(Unreadable, "%v; check its permissions", Cause(err))
 	case fromDisk:

@@ -11,13 +11,14 @@ import (
 )
 
 // A Document is a run of pages: those of one file, or of a series of files with
-// a page each. Several goroutines may read pages at once.
+// a page each, or of a folder. Several goroutines may read pages at once.
 type Document struct {
-	// Reader reads the first file.
+	// Reader reads the first file. It is nil for a folder.
 	Reader *imageio.Reader
 	folder *Folder
 	names  []string
-	sum    string // of the only file, once known
+	sum    string      // of the only file, once known, or of the folder
+	bound  []boundPage // the pages of a folder
 }
 
 // Open opens the named files as one document, which the caller must close.
@@ -29,14 +30,26 @@ func (f *Folder) Open(names ...string) (*Document, error) {
 	return &Document{Reader: reader, folder: f, names: names}, nil
 }
 
-// Close releases the document's file.
-func (d *Document) Close() { d.Reader.Close() }
+// Close releases the document's files.
+func (d *Document) Close() {
+	if d.Reader != nil {
+		d.Reader.Close()
+	}
+	for _, p := range d.bound {
+		if p.doc != nil && p.index == 0 {
+			p.doc.Close()
+		}
+	}
+}
 
 // Path returns where the first file is.
 func (d *Document) Path() string { return d.folder.Path(d.names[0]) }
 
 // Pages returns the number of pages.
 func (d *Document) Pages() int {
+	if d.bound != nil {
+		return len(d.bound)
+	}
 	if len(d.names) > 1 {
 		return len(d.names)
 	}
@@ -45,14 +58,29 @@ func (d *Document) Pages() int {
 
 // Number returns what reports call the page at index: 0 if it is the only one.
 func (d *Document) Number(index int) int {
-	if d.Pages() == 1 {
-		return 0
+	switch {
+	case d.bound != nil:
+		return d.bound[index].number
+	case len(d.names) > 1:
+		return index + 1
 	}
-	return index + 1
+	return d.Reader.Number(index)
+}
+
+// Origin returns the name of the input that holds the page at index, and its
+// SHA-256 if that has been taken.
+func (d *Document) Origin(index int) (name, sum string) {
+	if d.bound != nil {
+		return d.bound[index].name, d.bound[index].sum
+	}
+	return d.names[0], d.sum
 }
 
 // read calls get with the reader that has the page at index, and its index there.
 func read[T any](d *Document, index int, get func(*imageio.Reader, int) (T, error)) (result T, err error) {
+	if d.bound != nil {
+		return readBound(d, index, get)
+	}
 	reader := d.Reader
 	if len(d.names) > 1 && index > 0 {
 		if reader, err = d.folder.openReader(d.names[index]); err != nil {
@@ -67,6 +95,9 @@ func read[T any](d *Document, index int, get func(*imageio.Reader, int) (T, erro
 
 // Header describes the page at index. It is zero if the page cannot be read.
 func (d *Document) Header(index int) imageio.Header {
+	if d.bound != nil {
+		return d.bound[index].header
+	}
 	header, _ := read(d, index, func(r *imageio.Reader, i int) (imageio.Header, error) { return r.Header(i), nil })
 	return header
 }

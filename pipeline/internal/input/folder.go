@@ -95,6 +95,13 @@ func List(ctx context.Context, path string, o Options) (*Folder, error) {
 // At returns the directory at dir, unlisted, for opening files by name.
 func At(dir string, read imageio.Options) *Folder { return &Folder{Given: dir, dir: dir, read: read} }
 
+// ForRewriting returns the folder with [imageio.Options.Scans] set.
+func (f *Folder) ForRewriting() *Folder {
+	scans := *f
+	scans.read.Scans = true
+	return &scans
+}
+
 // Path returns where the image called name is, for opening it or naming it.
 func (f *Folder) Path(name string) string {
 	if f.piped != nil {

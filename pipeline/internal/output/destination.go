@@ -3,7 +3,6 @@ package output
 import (
 	"io"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
@@ -47,7 +46,7 @@ func RouteFolder(in, out string) (Destination, error) {
 			"%s is a folder, and standard output takes one image; name an output folder", in)
 	case NamesFile(out):
 		return Destination{}, fault.New(fault.Usage,
-			"%s is a folder, and each of its images gets a file of its own; name an output folder in place of %s", in, out)
+			"%s is a folder, and each of its images gets a file of its own; name an output folder or a .pdf in place of %s", in, out)
 	}
 	return Folder(out), nil
 }
@@ -63,7 +62,7 @@ func RouteImage(name, out string, format imageio.Format, stdout io.Writer) (Dest
 	case !NamesFile(out):
 	case named == 0:
 		return to, task, fault.New(fault.Usage,
-			"cannot write %s: hopdenoise writes 1-bit images, so end the name in .png, .tif or .pbm", out)
+			"cannot write %s: hopdenoise writes 1-bit images, so end the name in .png, .tif, .pbm or .pdf", out)
 	case format != 0 && format != named:
 		return to, task, fault.New(fault.Usage,
 			"%s is not a name for a %v file; change its extension, or leave out {Format}", out, format)
@@ -76,5 +75,5 @@ func RouteImage(name, out string, format imageio.Format, stdout io.Writer) (Dest
 // NamesFile reports whether whoever gave path as an output expects one file of
 // pictures there, and would be surprised by a folder of that name.
 func NamesFile(path string) bool {
-	return (imageio.FormatOf(path) != 0 || strings.EqualFold(filepath.Ext(path), ".pdf")) && !disk.IsDir(path)
+	return imageio.FormatOf(path) != 0 && !disk.IsDir(path)
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 )
@@ -142,6 +143,8 @@ func writeError(path string, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, imageio.ErrDamaged): // in a PDF that is being copied
+		return fault.Reading(err)
 	case path == Stream:
 		return fault.New(fault.Unwritable, "cannot write to standard output: %v", fault.Cause(err))
 	case errors.Is(err, fs.ErrExist):
