@@ -119,7 +119,7 @@ func (c *cleaner) restore(ctx context.Context, p page, noisy *hopfield.Pattern, 
 		row.Ending, row.Recalled, row.Doubt = recall.Ending.String(), recall.Reference, recall.Doubt.Reason()
 	}
 	if cleaning := result.Cleaning; cleaning != nil {
-		row.MeasuredNoise, row.Spared = new(report.Noise(cleaning.Noise)), cleaning.Spared
+		row.MeasuredNoise, row.Spared = &report.Noise{InkAdded: cleaning.Noise.InkAdded, InkLost: cleaning.Noise.InkLost}, cleaning.Spared
 	}
 	if row.Trial <= 1 && c.samplesEnergy != nil && c.samplesEnergy(p) {
 		options.RecordEnergy = true

@@ -13,7 +13,7 @@ type Effort int
 const (
 	// Default suits most pages.
 	Default Effort = iota
-	// Fast is one step of a small network. Pages with specks get Default.
+	// Fast is one step of a small network.
 	Fast
 	// Best is a wide network that, once trained, leaves the fewest errors.
 	Best

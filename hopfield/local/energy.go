@@ -8,7 +8,7 @@ import (
 
 func pixelValue(cell uint32, pixel int) float32 { return float32(cell>>(8*pixel)&0xff)/half - 1 }
 
-// energy returns the tile's share of the energy, for the pixels in plane and
+// energy returns the patch's share of the energy, for the pixels in plane and
 // the hidden neurons at their best for those pixels.
 func (t *tile) energy(w *weights.Set, plane []uint32) float64 {
 	// For each pixel of a cell, the last Window rows of x.
@@ -31,7 +31,13 @@ func (t *tile) energy(w *weights.Set, plane []uint32) float64 {
 		if y < 0 {
 			continue
 		}
-		energy += pixelEnergy(w, plane[t.at(0, y):][:t.width], t.noisy[t.at(0, y):])
+		energy += t.pixelEnergy(w, plane, y)
+		var outside []int
+		for x := range t.width {
+			if !t.covers(x, y) {
+				outside = append(outside, x)
+			}
+		}
 		for i := range offsets {
 			dx, dy := w.Offset(i / weights.CellPixels)
 			offsets[i] = row(i%weights.CellPixels, y+dy) + dx + w.Before()
@@ -45,7 +51,11 @@ func (t *tile) energy(w *weights.Set, plane []uint32) float64 {
 			for c := range 4 {
 				copy(hidden, input[c*pitch:][:n])
 				conv.Clamp(hidden[:n], 0, 1)
-				squares, products := blas.Sdot(t.width, hidden, 1, hidden, 1), blas.Sdot(t.width, hidden, 1, input[c*pitch:], 1)
+				for _, x := range outside {
+					hidden[x] = 0
+				}
+				squares := blas.Sdot(t.width, hidden, 1, hidden, 1)
+				products := blas.Sdot(t.width, hidden, 1, input[c*pitch:], 1)
 				energy += float64(*w.Update.Coupling * (squares/2 - products))
 			}
 		}
@@ -53,10 +63,15 @@ func (t *tile) energy(w *weights.Set, plane []uint32) float64 {
 	return energy
 }
 
-func pixelEnergy(w *weights.Set, pixels, noisy []uint32) float64 {
+// pixelEnergy returns the terms of the energy that hold no hidden neuron, for row y.
+func (t *tile) pixelEnergy(w *weights.Set, plane []uint32, y int) float64 {
+	pixels, noisy := plane[t.at(0, y):][:t.width], t.noisy[t.at(0, y):]
 	var energy float64
 	stiffness, field := (1-*w.Self)/2, *w.Update.Field
 	for i, cell := range pixels {
+		if !t.covers(i, y) {
+			continue
+		}
 		var sum float32
 		for pixel, bias := range w.Update.PixelBias {
 			x := pixelValue(cell, pixel)

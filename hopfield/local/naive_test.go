@@ -1,7 +1,9 @@
 package local
 
 import (
+	"image"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -57,11 +59,11 @@ func (n *naive) updateHidden(s weights.Stage) []float64 {
 
 func (n *naive) step(s weights.Stage, self float32, chosen func() bool) {
 	n.updateHidden(s)
-	echo := make([]float64, len(n.x))
-	n.eachWeight(func(hidden, pixel, weight int) { echo[pixel] += float64(s.Down[weight]) * n.h[hidden] })
+	feedback := make([]float64, len(n.x))
+	n.eachWeight(func(hidden, pixel, weight int) { feedback[pixel] += float64(s.Down[weight]) * n.h[hidden] })
 	for i := range n.x {
 		if chosen() {
-			n.x[i] = min(max(float64(*s.Coupling)*echo[i]+float64(self)*n.x[i]+n.field(s, i), -1), 1)
+			n.x[i] = min(max(float64(*s.Coupling)*feedback[i]+float64(self)*n.x[i]+n.field(s, i), -1), 1)
 		}
 	}
 }
@@ -91,7 +93,7 @@ func TestRecallFollowsTheEquations(t *testing.T) {
 	level := Flips(0.1)
 	noisy := noise.Add(picture(side, side, func(x, y int) bool { return (x*x+y*y)/90%4 == 0 }), noise.Flip, 0.1, 1)
 	for _, effort := range []Effort{Fast, Default} {
-		c := Builtin().at(effort).circuit(level)
+		c := Builtin().at(effort).forNoise(level)
 		margin := (c.weights.Steps + 1) * c.reach()
 		n := newNaive(c.weights, noisy, margin)
 		energies := []float64{n.energy(margin)}
@@ -119,12 +121,13 @@ func TestRecallFollowsTheEquations(t *testing.T) {
 	}
 }
 
-func TestNoUpdateRaisesTheEnergy(t *testing.T) {
+// The weights are such that, in exact arithmetic, no order of updates raises the energy.
+func TestNoNaiveUpdateRaisesTheEnergy(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, effort := range []Effort{Fast, Default, Best} {
-		for _, level := range []Noise{Flips(0.001), Flips(0.3), {Specks: 0.02}} {
+		for _, level := range []Noise{Flips(0.001), Flips(0.3), {InkAdded: 0.02}} {
 			noisy := picture(16, 16, func(x, _ int) bool { return x < 5 != (random.IntN(4) == 0) })
-			n := newNaive(Builtin().at(effort).circuit(level).weights, noisy, 0)
+			n := newNaive(Builtin().at(effort).forNoise(level).weights, noisy, 0)
 			last := n.energy(0)
 			for step := range 6 {
 				n.step(n.Update, *n.Self, func() bool { return step%2 == 0 || random.IntN(2) == 0 })
@@ -133,6 +136,24 @@ func TestNoUpdateRaisesTheEnergy(t *testing.T) {
 					t.Errorf("%v, %v: step %d raised the energy from %v to %v", effort, level, step, last, energy)
 				}
 				last = energy
+			}
+		}
+	}
+}
+
+func TestNoStepOfRecallRaisesTheEnergy(t *testing.T) {
+	clean := textPage(t, 300, 200, 24, sentence)
+	for name, noisy := range map[string]*hopfield.Pattern{
+		"light":  noise.Add(clean, noise.Flip, 0.01, 1),
+		"heavy":  noise.Add(clean, noise.Flip, 0.25, 1),
+		"a band": flipsWithin(clean, 0.1, inside(image.Rect(0, 41, 300, 150))),
+	} {
+		for _, effort := range []Effort{Fast, Default, Best} {
+			for _, update := range []hopfield.Update{hopfield.Sync, hopfield.Async} {
+				energy := mustRecall(t, Builtin(), noisy, Options{Effort: effort, Update: update, RecordEnergy: true}).Energy
+				if slices.Reverse(energy); len(energy) < 2 || !slices.IsSorted(energy) {
+					t.Errorf("%s, %v, %v: energies, last first: %v", name, effort, update, energy)
+				}
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // one, and the built-in ones for the others. The zero value is the built-in network.
 type Network struct {
 	effort  Effort
-	trained *circuits // nil if there are only built-in weights
+	trained *quantizedFamily // nil if there are only built-in weights
 }
 
 // Builtin returns the network that comes with the package. It was trained on
@@ -29,20 +29,20 @@ var (
 	//go:embed builtin/best.weights
 	bestWeights []byte
 
-	builtin = [...]func() *circuits{Default: lazily(defaultWeights), Fast: lazily(fastWeights), Best: lazily(bestWeights)}
+	builtin = [...]func() *quantizedFamily{Default: lazily(defaultWeights), Fast: lazily(fastWeights), Best: lazily(bestWeights)}
 )
 
-func lazily(data []byte) func() *circuits {
-	return sync.OnceValue(func() *circuits {
+func lazily(data []byte) func() *quantizedFamily {
+	return sync.OnceValue(func() *quantizedFamily {
 		family, err := weights.Decode(data)
 		if err != nil {
 			panic("local: built-in network: " + err.Error())
 		}
-		return &circuits{family: family}
+		return &quantizedFamily{family: family}
 	})
 }
 
-func (n *Network) at(effort Effort) *circuits {
+func (n *Network) at(effort Effort) *quantizedFamily {
 	if n.trained != nil && n.effort == effort {
 		return n.trained
 	}
@@ -67,7 +67,7 @@ func (n *Network) String() string {
 
 // Filters returns the symmetric filters W, as they are for 5% flips.
 func (n *Network) Filters() []*mat.Dense {
-	w := n.at(n.effort).circuit(Flips(0.05)).weights
+	w := n.at(n.effort).forNoise(Flips(0.05)).weights
 	filters := make([]*mat.Dense, w.Maps)
 	for k := range filters {
 		filters[k] = mat.NewDense(2*w.Window, 2*w.Window, nil)
@@ -98,6 +98,6 @@ func (n *Network) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("local: %w", err)
 	}
-	*n = Network{effort, &circuits{family: family}}
+	*n = Network{effort, &quantizedFamily{family: family}}
 	return nil
 }

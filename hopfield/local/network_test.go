@@ -12,7 +12,7 @@ import (
 func TestFiltersAreLaidOutAsPixels(t *testing.T) {
 	family := weights.NewFamily(weights.Shape{Window: 2, Maps: 4, Steps: 1})
 	family.Terms[0].Update.Up[1*16+4*1+2] = 0.5 // map 1, the cell to the right, its lower left pixel
-	filters := (&Network{trained: &circuits{family: family}}).Filters()
+	filters := (&Network{trained: &quantizedFamily{family: family}}).Filters()
 	if len(filters) != 4 || filters[1].At(1, 2) != 0.5 || filters[1].Norm(1) != 0.5 {
 		t.Errorf("got %d filters, the second %v", len(filters), filters[1].RawMatrix().Data)
 	}

@@ -8,11 +8,10 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
 )
 
-// Noise describes what corrupted an image. The zero value is a clean image.
+// Noise describes the flips that corrupted an image. The zero value is a clean image.
 type Noise struct {
 	InkAdded float64 `json:"ink_added"` // the chance that a paper pixel was flipped to ink
 	InkLost  float64 `json:"ink_lost"`  // the chance that an ink pixel was flipped to paper
-	Specks   float64 `json:"specks"`    // the share of the paper under specks
 }
 
 // Flips returns noise that flips every pixel with probability p.
@@ -32,24 +31,18 @@ func (n Noise) String() string {
 		add(n.InkAdded, "ink added")
 		add(n.InkLost, "ink lost")
 	}
-	add(n.Specks, "specks")
 	if parts == nil {
 		return "none"
 	}
 	return strings.Join(parts, ", ")
 }
 
-func (n Noise) valid() bool {
-	return min(n.InkAdded, n.InkLost, n.Specks) >= 0 && max(n.InkAdded, n.InkLost, n.Specks) < 0.5
-}
+// highest returns the rate of the commoner direction of flip.
+func (n Noise) highest() float64 { return max(n.InkAdded, n.InkLost) }
 
-// condition returns what the weights depend on, with shares rounded to quarters.
+func (n Noise) valid() bool { return min(n.InkAdded, n.InkLost) >= 0 && n.highest() < 0.5 }
+
+// condition returns what the weights depend on, with the skew rounded to quarters. The noise must not be zero.
 func (n Noise) condition() weights.Condition {
-	quarters := func(share float64) float64 { return math.Round(4*share) / 4 }
-	flips := max(n.InkAdded, n.InkLost)
-	c := weights.Condition{Rate: flips + n.Specks, Specks: quarters(n.Specks / (flips + n.Specks))}
-	if flips > 0 {
-		c.Skew = quarters((n.InkAdded - n.InkLost) / flips)
-	}
-	return c
+	return weights.Condition{Rate: n.highest(), Skew: math.Round(4*(n.InkAdded-n.InkLost)/n.highest()) / 4}
 }

@@ -18,14 +18,14 @@ type pass struct {
 func (p pass) endsStep() bool { return !p.partial || p.rest }
 
 // schedule returns the guess, if the network makes one, and then its updates,
-// or the first limit of them if limit is not zero.
-func (c *circuit) schedule(limit int, update hopfield.Update, seed uint64) []pass {
+// of which there are steps.
+func (c *quantized) schedule(steps int, update hopfield.Update, seed uint64) []pass {
 	var passes []pass
 	next := pass{stage: c.first, partial: update == hopfield.Async}
 	if c.weights.Guesses() {
 		passes, next.stage = append(passes, pass{stage: c.first}), c.update
 	}
-	for next.step = 1; next.step <= c.weights.Updates() && (limit == 0 || next.step <= limit); next.step++ {
+	for next.step = 1; next.step <= steps; next.step++ {
 		next.key, next.rest = scramble(scramble(seed)+uint64(next.step)), false
 		passes = append(passes, next)
 		if next.rest = true; next.partial {
@@ -43,19 +43,19 @@ func scramble(x uint64) uint64 {
 }
 
 // reach returns how far, in cells, a pass carries a pixel's influence.
-func (c *circuit) reach() int { return c.weights.Window - 1 }
+func (c *quantized) reach() int { return c.weights.Window - 1 }
 
 // run makes a pass from the plane src to t.pixels, which may be the same. It
 // covers the open blocks and that many cells around them, a row at a time.
-func (t *tile) run(c *circuit, p pass, src []uint32, around int) {
+func (t *tile) run(c *quantized, p pass, src []uint32, around int) {
 	shape, reach := c.weights.Shape, c.reach()
 	before, after := shape.Before(), shape.After()
-	t.bench = resize(t.bench, ringStart+shape.Window*shape.Maps/4*pitch)
+	t.work = resize(t.work, ringStart+shape.Window*shape.Maps/4*pitch)
 	for y := -around - reach; y < t.height+around; y++ {
 		// The pixels of row y are the first to need this row of hidden neurons,
 		// which is the last to need their old states.
 		hiddenY := y + before
-		ring := t.bench[ringRow(shape, hiddenY)+mostMargin-around-after:]
+		ring := t.work[ringRow(shape, hiddenY)+mostMargin-around-after:]
 		for x, n := range runs(t.openWithin(y-around, y+reach+around), around+after, around+before) {
 			p.hidden.Fire(ring[x+around+after:], pitch, src[t.at(x-before, y):], c.gather, n)
 		}
@@ -64,12 +64,12 @@ func (t *tile) run(c *circuit, p pass, src []uint32, around int) {
 		}
 		scatter := c.scatter[ringTurn(shape, y)]
 		for x, n := range runs(t.openWithin(y-around, y+around), around, around) {
-			bench, cell := t.bench[mostMargin+x:], t.at(x, y)
-			copy(bench[lastRow:][:n], src[cell:])
-			copy(bench[noisyRow:][:n], t.noisy[cell:])
-			p.pixels.Fire(t.pixels[cell:], 0, bench, scatter, n)
+			work, cell := t.work[mostMargin+x:], t.at(x, y)
+			copy(work[lastRow:][:n], src[cell:])
+			copy(work[noisyRow:][:n], t.noisy[cell:])
+			p.pixels.Fire(t.pixels[cell:], 0, work, scatter, n)
 			if p.partial {
-				p.keepOthers(t.pixels[cell:][:n], bench[lastRow:], t.origin.X+x, t.origin.Y+y)
+				p.keepOthers(t.pixels[cell:][:n], work[lastRow:], t.origin.X+x, t.origin.Y+y)
 			}
 		}
 	}

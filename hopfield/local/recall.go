@@ -3,13 +3,12 @@ package local
 import (
 	"context"
 	"fmt"
-	"image"
 	"slices"
-	"sync/atomic"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Options say how to recall. The zero value is right for most pages.
@@ -18,7 +17,7 @@ type Options struct {
 	// Update is [hopfield.Sync], or [hopfield.Async], under which a step updates
 	// a seeded half of the pixels, the hidden neurons, and then the other half.
 	Update hopfield.Update
-	// Noise is what corrupted the image. If it is nil, [Measure] finds out.
+	// Noise is what corrupted the whole image. If it is nil, [Measure] finds out, region by region.
 	Noise *Noise
 	Seed  uint64
 	// MaxSteps, if not zero, stops recall early. It never takes more steps than
@@ -35,11 +34,16 @@ type Options struct {
 // A Result is a restored image and how it came about.
 type Result struct {
 	Pattern *hopfield.Pattern
-	Noise   Noise     // as given or measured
-	Steps   int       // zero if there was no noise
-	Energy  []float64 // of the state that the steps start from, and after each; its last digits vary by CPU
-	// Spared counts the regions (squares, rows and columns) that were left
-	// as they came, because the network would have changed more there than the noise explains.
+	// Regions are where the flips were, as given or measured. No pixel outside them has changed.
+	Regions []Region
+	Noise   Noise   // the mean over the regions
+	Share   float64 // of the image that the regions cover, from 0 to 1
+	Steps   int     // zero if there was no noise
+	// Energy is that of the regions, in the state that the steps start from and after each. Its last
+	// digits vary by CPU.
+	Energy []float64
+	// Spared counts the squares, rows and columns of the regions that were left as they came,
+	// because the network would have changed more there than the noise explains.
 	Spared int
 }
 
@@ -48,19 +52,25 @@ func (n *Network) Recall(ctx context.Context, noisy *hopfield.Pattern, options O
 	if err := options.check(); err != nil {
 		return Result{}, err
 	}
-	var noise Noise
-	if options.Noise != nil {
-		noise = *options.Noise
-	} else {
-		noise = Measure(noisy)
+	switch {
+	case n == nil:
+		return Result{}, errNoNetwork
+	case noisy == nil:
+		return Result{}, errNoPage
+	}
+	var regions []Region
+	if options.Noise == nil {
+		regions = findRegions(noisy)
+	} else if *options.Noise != (Noise{}) && noisy.Len() > 0 {
+		regions = []Region{{noisy.Bounds(), *options.Noise}}
 	}
 	if options.Observe != nil {
 		options.Observe(0, noisy)
 	}
-	if noise == (Noise{}) || noisy.Len() == 0 {
-		return Result{Pattern: noisy.Clone(), Noise: noise}, ctx.Err()
+	if regions == nil {
+		return Result{Pattern: noisy.Clone()}, ctx.Err()
 	}
-	return n.newRecall(noisy, noise, options).finish(ctx)
+	return n.newRecall(noisy, regions, options).finish(ctx)
 }
 
 func (o Options) check() error {
@@ -70,7 +80,8 @@ func (o Options) check() error {
 	case o.MaxSteps < 0:
 		return fmt.Errorf("local: cannot take %d steps", o.MaxSteps)
 	case o.Noise != nil && !o.Noise.valid():
-		return fmt.Errorf("local: noise rates must be at least 0 and under 0.5, not %+v", [...]float64{o.Noise.InkAdded, o.Noise.InkLost, o.Noise.Specks})
+		return fmt.Errorf("local: noise rates must be at least 0 and under 0.5, not %v and %v",
+			o.Noise.InkAdded, o.Noise.InkLost)
 	}
 	return o.Effort.check()
 }
@@ -79,56 +90,53 @@ func (o Options) check() error {
 type recall struct {
 	Options
 	noisy   *hopfield.Pattern
-	noise   Noise
-	circuit *circuit
-	passes  []pass
-	// The scout is the fast network. Where it is certain of a blank, the larger
-	// network has nothing to decide, and is not run.
-	scout    *circuit
-	states   []*hopfield.Pattern // after each step; nil where nobody will look
-	energies [][]float64         // by tile and step
+	regions []Region
+	network *quantizedFamily
+	states  []*hopfield.Pattern // after each step; nil where nobody will look
 }
 
-func (n *Network) newRecall(noisy *hopfield.Pattern, noise Noise, options Options) *recall {
-	if options.Effort == Fast && noise.Specks > 0 {
-		options.Effort = Default // the fast network cannot tell specks from small print
-	}
-	r := &recall{Options: options, noisy: noisy, noise: noise, circuit: n.at(options.Effort).circuit(noise)}
-	r.passes = r.circuit.schedule(options.MaxSteps, options.Update, options.Seed)
-	steps := r.passes[len(r.passes)-1].step
-	if options.Effort != Fast {
-		r.scout = builtin[Fast]().circuit(noise)
+func (n *Network) newRecall(noisy *hopfield.Pattern, regions []Region, options Options) *recall {
+	r := &recall{Options: options, noisy: noisy, regions: regions, network: n.at(options.Effort)}
+	steps := r.network.family.Updates()
+	if options.MaxSteps > 0 {
+		steps = min(steps, options.MaxSteps)
 	}
 	r.states = make([]*hopfield.Pattern, steps)
 	for step := range r.states {
 		if step == steps-1 || options.Observe != nil {
-			r.states[step] = hopfield.NewPattern(noisy.Width(), noisy.Height())
-			// Fresh memory that is read before it is written faults twice.
-			clear(r.states[step].Words())
+			r.states[step] = noisy.Clone()
 		}
 	}
 	return r
 }
 
 func (r *recall) finish(ctx context.Context) (Result, error) {
-	across, down := ceilDiv(r.noisy.Width(), 2*tileWidth), ceilDiv(r.noisy.Height(), 2*tileHeight)
-	result := Result{Pattern: r.states[len(r.states)-1], Noise: r.noise, Steps: len(r.states)}
-	r.energies = make([][]float64, across*down)
-	var spared atomic.Int64
-	err := parallel.For(ctx, r.Workers, across*down, func(_, i int) {
-		t, origin := tiles.Get().(*tile), image.Pt(i%across*tileWidth, i/across*tileHeight)
+	noise, pixels := meanNoise(r.regions)
+	result := Result{
+		Pattern: r.states[len(r.states)-1], Steps: len(r.states),
+		Regions: r.regions, Noise: noise, Share: float64(pixels) / float64(r.noisy.Len()),
+	}
+	// Patches of one tile can share a word, so one worker takes them all.
+	patches := cutIntoPatches(r.regions)
+	energies, spared := make([][][]float64, len(patches)), make([]int, len(patches))
+	err := parallel.For(ctx, r.Workers, len(patches), func(_, i int) {
+		t := tiles.Get().(*tile)
 		defer tiles.Put(t)
-		r.energies[i] = r.settle(t, origin)
-		area := image.Rectangle{origin, origin.Add(image.Pt(tileWidth, tileHeight))}
-		spared.Add(int64(restrain(result.Pattern, r.noisy, r.noise, image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)})))
+		for _, p := range patches[i] {
+			energies[i] = append(energies[i], r.settle(t, p))
+			spared[i] += t.guard(result.Pattern, r.noisy, p.noise).apply()
+		}
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	result.Spared, result.Energy = int(spared.Load()), r.energies[0]
-	for _, energies := range r.energies[1:] {
-		for step, energy := range energies {
-			result.Energy[step] += energy
+	for _, count := range spared {
+		result.Spared += count
+	}
+	if r.RecordEnergy {
+		result.Energy = make([]float64, len(r.states)+1)
+		for _, byStep := range slices.Concat(energies...) {
+			floats.Add(result.Energy, byStep)
 		}
 	}
 	if r.Observe != nil {
@@ -139,35 +147,26 @@ func (r *recall) finish(ctx context.Context) (Result, error) {
 	return result, nil
 }
 
-// settle runs every step on one tile, and returns its energies if they are wanted.
-func (r *recall) settle(t *tile, origin image.Point) (energies []float64) {
-	around := len(r.passes) * r.circuit.reach()
+// settle runs every step on one patch, and returns its energies if they are wanted.
+func (r *recall) settle(t *tile, p patch) (energies []float64) {
+	c := r.network.forNoise(p.noise)
+	passes := c.schedule(len(r.states), r.Update, r.Seed)
+	around := len(passes) * c.reach()
 	if r.RecordEnergy {
-		around += r.circuit.weights.After()
+		around += c.weights.After()
 	}
-	t.load(r.noisy, origin, max(around, weights.MostWindow/2))
-	everywhere := slices.Clone(t.open)
-	if r.scout != nil {
-		t.run(r.scout, pass{stage: r.scout.first}, t.noisy, 0)
-		for _, state := range r.states {
-			if state != nil {
-				t.store(state, everywhere)
-			}
-		}
-		t.closeSettled()
-	} else {
-		t.closeBlank(r.noisy, newSieve(r.noise))
-	}
+	t.load(r.noisy, p, max(around, weights.MostWindow/2))
+	r.skip(t, p.noise)
 	decide, src := t.open, t.noisy
 	if r.RecordEnergy {
-		t.open = everywhere // the energy counts every neuron, decided or not
-		if r.passes[0].step > 0 {
-			energies = append(energies, t.energy(r.circuit.weights, src))
+		t.open = t.inPatch // the energy counts every neuron, decided or not
+		if passes[0].step > 0 {
+			energies = append(energies, t.energy(c.weights, src))
 		}
 	}
-	for _, p := range r.passes {
-		around -= r.circuit.reach()
-		t.run(r.circuit, p, src, around)
+	for _, p := range passes {
+		around -= c.reach()
+		t.run(c, p, src, around)
 		src = t.pixels
 		if !p.endsStep() {
 			continue
@@ -176,8 +175,28 @@ func (r *recall) settle(t *tile, origin image.Point) (energies []float64) {
 			t.store(r.states[p.step-1], decide)
 		}
 		if r.RecordEnergy {
-			energies = append(energies, t.energy(r.circuit.weights, src))
+			energies = append(energies, t.energy(c.weights, src))
 		}
 	}
+	t.open = decide
 	return energies
+}
+
+// skip decides the blocks that are plainly all paper or all ink, and closes them. For a larger
+// network, those are the blocks that the fast one is certain of.
+func (r *recall) skip(t *tile, noise Noise) {
+	decide := t.erase
+	if r.Effort == Fast {
+		t.closeBlank(r.noisy, newSmallMarks(noise))
+	} else {
+		fast := builtin[Fast]().forNoise(noise)
+		t.run(fast, pass{stage: fast.first}, t.noisy, 0)
+		t.closeSettled()
+		decide = func(state *hopfield.Pattern) { t.store(state, t.inPatch) }
+	}
+	for _, state := range r.states {
+		if state != nil {
+			decide(state)
+		}
+	}
 }

@@ -29,8 +29,8 @@ func mustRecall(tb testing.TB, n *Network, noisy *hopfield.Pattern, options Opti
 
 // forget drops the integer layers, which were built for one instruction set.
 func forget() {
-	for _, circuits := range builtin {
-		circuits().byBlend.Clear()
+	for _, family := range builtin {
+		family().byBlend.Clear()
 	}
 }
 
@@ -39,7 +39,6 @@ func TestRecallRemovesMostErrors(t *testing.T) {
 	for name, noisy := range map[string]*hopfield.Pattern{
 		"1% flips":  noise.Add(clean, noise.Flip, 0.01, 1),
 		"20% flips": noise.Add(clean, noise.Flip, 0.2, 1),
-		"specks":    noise.Add(clean, noise.Specks, 0.02, 1),
 		"ink only":  oneSided(clean, 0.1, true),
 	} {
 		for _, options := range []Options{{}, {Effort: Fast}, {Effort: Best}, {Update: hopfield.Async}} {
@@ -164,8 +163,9 @@ func TestGrainThatNoiseCannotExplainIsSpared(t *testing.T) {
 	random, grainy := rand.New(rand.NewPCG(1, 1)), image.Rect(128, 128, 256, 192)
 	clean := picture(512, 384, func(x, y int) bool { return image.Pt(x, y).In(grainy) && random.IntN(25) == 0 })
 	noisy := noise.Add(clean, noise.Flip, 0.01, 1)
-	result := mustRecall(t, Builtin(), noisy, Options{})
-	if result.Spared != 2 || !result.Pattern.Crop(grainy).Equal(noisy.Crop(grainy)) || result.Pattern.InkCount() > noisy.Crop(grainy).InkCount()+50 {
+	result := mustRecall(t, Builtin(), noisy, Options{Noise: new(Flips(0.01))})
+	if result.Spared != 2 || !result.Pattern.Crop(grainy).Equal(noisy.Crop(grainy)) ||
+		result.Pattern.InkCount() > noisy.Crop(grainy).InkCount()+50 {
 		t.Errorf("spared %d regions and left %d pixels of ink, want the 2 grainy ones alone", result.Spared, result.Pattern.InkCount())
 	}
 }
@@ -188,9 +188,21 @@ func TestRecallRefuses(t *testing.T) {
 			t.Errorf("%+v: no error", options)
 		}
 	}
+	if _, err := Builtin().Recall(t.Context(), nil, Options{}); err == nil {
+		t.Error("no page: no error")
+	}
+	if _, err := (*Network)(nil).Recall(t.Context(), page, Options{}); err == nil {
+		t.Error("no network: no error")
+	}
+	if _, err := Measure(nil); err == nil {
+		t.Error("measuring no page: no error")
+	}
+	if _, _, err := Train(t.Context(), []*hopfield.Pattern{page, nil}, TrainOptions{}); err == nil {
+		t.Error("training on no page: no error")
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Builtin().Recall(ctx, page, Options{Noise: &Noise{Specks: 0.1}}); !errors.Is(err, context.Canceled) {
+	if _, err := Builtin().Recall(ctx, page, Options{Noise: &Noise{InkAdded: 0.1}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}
 }

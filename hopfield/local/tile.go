@@ -7,6 +7,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/measure"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/mirror"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
 )
@@ -16,12 +17,14 @@ import (
 const (
 	tileWidth  = 64 * blockCells
 	tileHeight = 128
+	tileWords  = tileWidth / conv.WordCells
 	blockCells = 8 // the unit of skipping, in a row; a tile's row has a word of them
+	wordBlocks = conv.WordCells / blockCells
 	mostMargin = 4 * conv.WordCells
 	pitch      = mostMargin + tileWidth + mostMargin + conv.CellBlock
 )
 
-// The workbench is the rows that a row of pixels is computed from: its own last
+// The work rows are those that a row of pixels is computed from: its own last
 // state, the noisy image, and a ring of the latest rows of hidden neurons. The
 // hidden layer, which is most of the network, thus never leaves the cache.
 const (
@@ -43,7 +46,9 @@ type tile struct {
 	width, height int
 	margin        int
 	noisy, pixels []uint32 // planes of cells
-	bench         []uint32
+	work          []uint32
+	mask          [][tileWords]uint64               // for each row of pixels, those that the patch covers
+	inPatch       []uint64                          // for each row, the blocks that have any of those
 	open          []uint64                          // for each row, the blocks whose pixels are to be decided
 	marked        []uint64                          // scratch space for closing blocks
 	rows          [2][pitch / conv.WordCells]uint64 // a row of cells as two of pixels
@@ -58,45 +63,74 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// load fills the tile from page, mirrored at its edges, and opens every block.
-func (t *tile) load(page *hopfield.Pattern, origin image.Point, margin int) {
+// load fills the tile with a patch of page, mirrored at the page's edges, and opens the patch's blocks.
+func (t *tile) load(page *hopfield.Pattern, p patch, margin int) {
+	origin := p.bounds.Min.Div(2)
 	t.origin, t.margin = origin, margin
-	t.width, t.height = min(ceilDiv(page.Width(), 2)-origin.X, tileWidth), min(ceilDiv(page.Height(), 2)-origin.Y, tileHeight)
+	t.width, t.height = ceilDiv(p.bounds.Dx(), 2), ceilDiv(p.bounds.Dy(), 2)
 	t.noisy = resize(t.noisy, (t.height+2*margin)*pitch)
 	t.pixels = resize(t.pixels, len(t.noisy))
-	left, first, end := origin.X/conv.WordCells, -ceilDiv(margin, conv.WordCells), ceilDiv(ceilDiv(t.width, blockCells)*blockCells+margin, conv.WordCells)
+	left, first := origin.X/conv.WordCells, -ceilDiv(margin, conv.WordCells)
+	end := ceilDiv(ceilDiv(t.width, blockCells)*blockCells+margin, conv.WordCells)
 	for y := -margin; y < t.height+margin; y++ {
 		for dy := range t.rows {
 			mirror.Words(t.rows[dy][:end-first], page, left+first, 2*(origin.Y+y)+dy)
 		}
 		conv.Unpack(t.noisy[t.at(first*conv.WordCells, y):], t.rows[0][:end-first], t.rows[1][:])
 	}
-	t.open = resize(t.open, t.height)
-	for y := range t.open {
-		t.open[y] = ^uint64(0) >> (64 - ceilDiv(t.width, blockCells))
+	t.mask, t.inPatch = resize(t.mask, p.bounds.Dy()), resize(t.inPatch, t.height)
+	clear(t.mask)
+	clear(t.inPatch)
+	for _, area := range p.areas {
+		area = area.Sub(p.bounds.Min)
+		for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
+			pixels := measure.Span(area.Min.X-64*word, area.Max.X-64*word)
+			blocks := blocksOf(pixels) << (word * wordBlocks)
+			for y := area.Min.Y; y < area.Max.Y; y++ {
+				t.mask[y][word] |= pixels
+				t.inPatch[y/2] |= blocks
+			}
+		}
+	}
+	t.open = append(t.open[:0], t.inPatch...)
+}
+
+// covers reports whether the patch has the first pixel of a cell.
+func (t *tile) covers(x, y int) bool {
+	return t.mask[2*y][x/conv.WordCells]>>(x%conv.WordCells*2)&1 != 0
+}
+
+// erase makes the patch's pixels paper in page.
+func (t *tile) erase(page *hopfield.Pattern) {
+	for y := range t.mask {
+		row := page.Row(2*t.origin.Y + y)[t.origin.X/conv.WordCells:]
+		for i, pixels := range t.mask[y][:ceilDiv(t.width, conv.WordCells)] {
+			row[i] &^= pixels
+		}
 	}
 }
 
-// store writes the signs of the pixels in the given blocks to page.
+// store writes to page the signs of the patch's pixels in the given blocks.
 func (t *tile) store(page *hopfield.Pattern, blocks []uint64) {
-	const wordBlocks = conv.WordCells / blockCells
 	left, words := t.origin.X/conv.WordCells, ceilDiv(t.width, conv.WordCells)
 	for y, open := range blocks {
 		if open == 0 {
 			continue
 		}
 		conv.Pack(t.rows[0][:words], t.rows[1][:], t.pixels[t.at(0, y):])
-		top := 2 * (t.origin.Y + y)
-		for dy := range min(2, page.Height()-top) {
-			row := page.Row(top + dy)
+		for dy := range min(2, len(t.mask)-2*y) {
+			row, mask := page.Row(2*(t.origin.Y+y) + dy)[left:], &t.mask[2*y+dy]
 			for i, signs := range t.rows[dy][:words] {
-				// Each of four bits is widened to the 16 pixels of its block.
-				mask := open >> (i * wordBlocks) & 15 * 0x0000200040008001 & by16 * 0xffff
-				row[left+i] ^= (row[left+i] ^ signs) & mask
-			}
-			if left+words == len(row) {
-				row[len(row)-1] &= page.LastWordMask()
+				row[i] ^= (row[i] ^ signs) & mask[i] & pixelsOf(open>>(i*wordBlocks))
 			}
 		}
+	}
+}
+
+// guard returns the guard of the tile's patch.
+func (t *tile) guard(restored, noisy *hopfield.Pattern, noise Noise) *guard {
+	return &guard{
+		restored: restored, noisy: noisy, noise: noise, mask: t.mask,
+		top: 2 * t.origin.Y, left: t.origin.X / conv.WordCells, words: ceilDiv(t.width, conv.WordCells),
 	}
 }

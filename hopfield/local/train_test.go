@@ -3,6 +3,7 @@ package local
 import (
 	"bytes"
 	"errors"
+	"math"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -56,5 +57,22 @@ func TestTrainingRefusesTooLittle(t *testing.T) {
 		if _, _, err := Train(t.Context(), refs, TrainOptions{}); !errors.Is(err, ErrTooLittle) {
 			t.Errorf("%d references: %v", len(refs), err)
 		}
+	}
+}
+
+func TestTrainingOnNoisyPagesCleansThemFirst(t *testing.T) {
+	clean := textPage(t, 900, 700, 17, sentence)
+	noisy := noise.Add(clean, noise.Flip, 0.05, 1)
+	refs, kept := []*hopfield.Pattern{noisy, textPage(t, 200, 100, 17, sentence)}, noisy.Clone()
+	trained, training, err := Train(t.Context(), refs, TrainOptions{Effort: Fast, Batches: 300})
+	if err != nil || training.Cleaned != 1 || math.Abs(training.Noise.InkAdded-0.05) > 0.005 {
+		t.Fatalf("%+v, %v; want one page cleaned of 5%% flips", training, err)
+	}
+	if refs[0] != noisy || !noisy.Equal(kept) {
+		t.Error("training changed its references")
+	}
+	left := func(n *Network) int { return mustRecall(t, n, noisy, Options{Effort: Fast}).Pattern.Distance(clean) }
+	if before, after := left(Builtin()), left(trained); 10*after > 9*before {
+		t.Errorf("%d errors before training, %d after", before, after)
 	}
 }

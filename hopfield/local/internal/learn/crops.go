@@ -135,19 +135,15 @@ func drawCondition(random *rand.Rand, position float64) weights.Condition {
 		c.Rate, c.Skew = math.Sqrt(c.Rate*anyRate()), 1
 	case kind < 16:
 		c.Rate, c.Skew = math.Sqrt(c.Rate*anyRate()), -1
-	case kind < 25:
-		c.Rate, c.Specks = texture.LogBetween(random, 0.002, 0.08), 1
-	case kind < 28:
-		c = weights.Condition{Rate: texture.LogBetween(random, 0.004, 0.1), Specks: random.Float64(), Skew: float64(random.IntN(3) - 1)}
 	}
 	return c
 }
 
 func corrupt(clean *hopfield.Pattern, c weights.Condition, random *rand.Rand) *hopfield.Pattern {
-	flips, seed := c.Rate*(1-c.Specks), random.Uint64()
-	specked := noise.Add(clean, noise.Specks, c.Rate*c.Specks, seed)
-	added, lost := noise.Add(specked, noise.Flip, flips*min(1+c.Skew, 1), seed), noise.Add(specked, noise.Flip, flips*min(1-c.Skew, 1), seed)
-	for i, ink := range specked.Words() {
+	seed := random.Uint64()
+	added := noise.Add(clean, noise.Flip, c.Rate*min(1+c.Skew, 1), seed)
+	lost := noise.Add(clean, noise.Flip, c.Rate*min(1-c.Skew, 1), seed)
+	for i, ink := range clean.Words() {
 		added.Words()[i] = added.Words()[i]&^ink | lost.Words()[i]&ink
 	}
 	return added

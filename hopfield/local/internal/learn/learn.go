@@ -41,8 +41,8 @@ func Random(shape weights.Shape, seed uint64) *weights.Family {
 	return family
 }
 
-// A lesson is what one crop of a batch taught.
-type lesson struct {
+// A cropGradient is the gradient of the loss on one crop of a batch.
+type cropGradient struct {
 	gradient *weights.Set
 	shares   [weights.Terms]float32 // of the gradient, for each term
 }
@@ -64,15 +64,15 @@ func newWorkers(shape weights.Shape, count int) []worker {
 func Fit(ctx context.Context, start *weights.Family, examples *Examples, plan Plan) (*weights.Family, error) {
 	family, gradient := start.Clone(), weights.NewFamily(start.Shape)
 	workers, o := newWorkers(family.Shape, plan.Workers), newOptimizer(family)
-	var lessons [batchCrops]lesson
-	for i := range lessons {
-		lessons[i].gradient = weights.NewSet(family.Shape)
+	var gradients [batchCrops]cropGradient
+	for i := range gradients {
+		gradients[i].gradient = weights.NewSet(family.Shape)
 	}
-	// sum adds the lessons in a fixed order, so that the workers' order cannot matter.
+	// sum adds the crops' gradients in a fixed order, so that the workers' order cannot matter.
 	sum := func(part, term int) []float32 {
 		total := o.part(gradient.Terms[term], part)
 		clear(total)
-		for _, l := range lessons {
+		for _, l := range gradients {
 			addScaled(total, l.shares[term], o.part(l.gradient, part))
 		}
 		return total
@@ -86,7 +86,7 @@ func Fit(ctx context.Context, start *weights.Family, examples *Examples, plan Pl
 			{batchCrops, func(w, i int) {
 				random := rand.New(rand.NewPCG(plan.Seed, uint64(1+batch*batchCrops+i)))
 				condition := drawCondition(random, (float64(i)+random.Float64())/batchCrops)
-				workers[w].study(&lessons[i], family, examples.draw(random), condition, random)
+				workers[w].differentiate(&gradients[i], family, examples.draw(random), condition, random)
 			}},
 			{family.Banks(), func(w, bank int) { o.parts[bank].Observe(batch, sum(bank, 0), &workers[w].scratch) }},
 			{len(o.parts) * weights.Terms, func(w, i int) {
@@ -109,7 +109,9 @@ func Fit(ctx context.Context, start *weights.Family, examples *Examples, plan Pl
 }
 
 // try runs the network on an example under some noise.
-func (u *unrolled) try(family *weights.Family, x example, c weights.Condition, random *rand.Rand) (loss float64, wrong, scored int) {
+func (u *unrolled) try(
+	family *weights.Family, x example, c weights.Condition, random *rand.Rand,
+) (loss float64, wrong, scored int) {
 	family.BlendTo(u.weights, c.Blend())
 	scored = u.present(x, c, random)
 	u.forward()
@@ -117,9 +119,11 @@ func (u *unrolled) try(family *weights.Family, x example, c weights.Condition, r
 	return loss, wrong, scored
 }
 
-// study learns from one example. Its weight falls with the root of its loss, so
+// differentiate sets the gradient for one example. Its weight falls with the root of its loss, so
 // that heavy noise and hopeless textures do not drown what light noise teaches.
-func (u *unrolled) study(l *lesson, family *weights.Family, x example, c weights.Condition, random *rand.Rand) {
+func (u *unrolled) differentiate(
+	l *cropGradient, family *weights.Family, x example, c weights.Condition, random *rand.Rand,
+) {
 	loss, _, _ := u.try(family, x, c, random)
 	u.backward(l.gradient)
 	ordinaryLoss := cropSide * cropSide / 6 * max(c.Rate, 0.005)
@@ -140,7 +144,8 @@ func Errors(ctx context.Context, family *weights.Family, examples *Examples, wor
 		counts := make([]struct{ wrong, scored int }, len(workers))
 		err := parallel.For(ctx, len(workers), trials, func(w, i int) {
 			s := examples.held[i%len(examples.held)]
-			_, wrong, scored := workers[w].try(family, cut(s.page, s.at), weights.Condition{Rate: rate}, rand.New(rand.NewPCG(0, uint64(i))))
+			random := rand.New(rand.NewPCG(0, uint64(i)))
+			_, wrong, scored := workers[w].try(family, cut(s.page, s.at), weights.Condition{Rate: rate}, random)
 			counts[w].wrong, counts[w].scored = counts[w].wrong+wrong, counts[w].scored+scored
 		})
 		if err != nil {

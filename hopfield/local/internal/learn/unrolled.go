@@ -44,7 +44,7 @@ type unrolled struct {
 	column  []float32
 
 	ones, noisy, clean planes   // clean is zero where the loss is not taken
-	hidden, echo       []planes // of each step; echo is Downᵀ⋆hidden
+	hidden, feedback   []planes // of each step; feedback is Downᵀ⋆hidden
 	pixels             []planes // before each step, and after the last without its clamp
 	// Gradients of the loss.
 	dHidden, dPixels, dEcho planes
@@ -59,7 +59,7 @@ func newUnrolled(shape weights.Shape) *unrolled {
 	}
 	u.pixels = []planes{u.noisy}
 	for range shape.Steps {
-		u.hidden, u.echo = append(u.hidden, newPlanes(shape.Maps)), append(u.echo, newPlanes(pixels))
+		u.hidden, u.feedback = append(u.hidden, newPlanes(shape.Maps)), append(u.feedback, newPlanes(pixels))
 		u.pixels = append(u.pixels, newPlanes(pixels))
 	}
 	taps := func(channels, direction int) conv.Taps {
@@ -78,14 +78,14 @@ func newUnrolled(shape weights.Shape) *unrolled {
 func (u *unrolled) forward() {
 	w := u.weights
 	for step := range w.Steps {
-		stage, hidden, echo, pixels := w.Stage(step), u.hidden[step], u.echo[step], u.pixels[step+1]
+		stage, hidden, feedback, pixels := w.Stage(step), u.hidden[step], u.feedback[step], u.pixels[step+1]
 		u.setBias(hidden, stage.HiddenBias)
 		u.addUp(hidden, stage.Up, u.pixels[step])
 		conv.Clamp(hidden, 0, 1)
-		clear(echo)
-		u.addDown(echo, stage.Down, hidden)
+		clear(feedback)
+		u.addDown(feedback, stage.Down, hidden)
 		u.setBias(pixels, stage.PixelBias)
-		addScaled(pixels, *stage.Coupling, echo)
+		addScaled(pixels, *stage.Coupling, feedback)
 		addScaled(pixels, *stage.Field, u.noisy)
 		if step > 0 {
 			addScaled(pixels, *w.Self, u.pixels[step])
@@ -131,7 +131,7 @@ func (u *unrolled) backward(gradient *weights.Set) {
 	for step := w.Steps - 1; ; step-- {
 		stage, d, hidden, before := w.Stage(step), gradient.Stage(step), u.hidden[step], u.pixels[step]
 		u.addBiasGradient(d.PixelBias, u.dPixels)
-		*d.Coupling += dot(u.dPixels, u.echo[step])
+		*d.Coupling += dot(u.dPixels, u.feedback[step])
 		*d.Field += dot(u.dPixels, u.noisy)
 		clear(u.dEcho)
 		addScaled(u.dEcho, *stage.Coupling, u.dPixels)

@@ -10,9 +10,8 @@ const (
 
 // A Condition is a kind and level of noise.
 type Condition struct {
-	Rate   float64 // of specks and the commoner direction of flip together
-	Specks float64 // the share of Rate that is specks
-	Skew   float64 // 1 if flips only add ink, −1 if they only remove it, 0 if they are even
+	Rate float64 // of the commoner direction of flip
+	Skew float64 // 1 if flips only add ink, −1 if they only remove it, 0 if they are even
 }
 
 // Terms is the number of weight sets in a [Family].
@@ -24,14 +23,13 @@ func (c Condition) Blend() [Terms]float32 {
 	rate := min(max(c.Rate, LeastRate), MostRate)
 	// The log odds, centred on 5% and rounded so that every CPU gets the same weights.
 	level := math.Round((math.Log(rate/(1-rate))+3)*16) / 40
-	flips := 1 - c.Specks
 	return [Terms]float32{
 		1,
-		float32(level * (1 + flips) / 2),
-		float32(flips * (float64(level*level) - 0.3)),
-		float32(c.Specks),
-		float32(flips * max(c.Skew, 0)),
-		float32(flips * max(-c.Skew, 0)),
+		float32(level),
+		float32(float64(level*level) - 0.3),
+		0, // the stored form has a term for specks, which flips take none of
+		float32(max(c.Skew, 0)),
+		float32(max(-c.Skew, 0)),
 	}
 }
 

@@ -24,9 +24,9 @@ func TestLayoutIsFixed(t *testing.T) {
 func TestBlendIsFixed(t *testing.T) {
 	// ln(0.2/0.8) + 3 is 25.8 sixteenths, which makes the level 26/40.
 	for c, want := range map[Condition][Terms]float32{
-		{Rate: 0.2}:                         {1, 0.65, 0.1225, 0, 0, 0},
-		{Rate: 0.2, Skew: -1}:               {1, 0.65, 0.1225, 0, 0, 1},
-		{Rate: 0.2, Specks: 0.5, Skew: 0.5}: {1, 0.4875, 0.06125, 0.5, 0.25, 0},
+		{Rate: 0.2}:            {1, 0.65, 0.1225, 0, 0, 0},
+		{Rate: 0.2, Skew: -1}:  {1, 0.65, 0.1225, 0, 0, 1},
+		{Rate: 0.2, Skew: 0.5}: {1, 0.65, 0.1225, 0, 0.5, 0},
 	} {
 		if got := c.Blend(); got != want {
 			t.Errorf("%+v: got %v, want %v", c, got, want)

@@ -11,36 +11,36 @@ import (
 // A hidden neuron's state is conv.Full·h, and a pixel's is half·(x + 1).
 const half = conv.Full / 2
 
-// circuits are the integer forms of a family, made as pages call for them.
+// quantizedFamily are the integer forms of a family, made as pages call for them.
 // Conditions are rounded, so there are only so many.
-type circuits struct {
+type quantizedFamily struct {
 	family  *weights.Family
-	byBlend sync.Map // [weights.Terms]float32 → *circuit
+	byBlend sync.Map // [weights.Terms]float32 → *quantized
 }
 
-// A circuit is a network for one kind and level of noise, in integers.
-type circuit struct {
+// A quantized is a network for one kind and level of noise, in integers.
+type quantized struct {
 	weights       *weights.Set
 	first, update stage
 	gather        conv.Taps   // from a hidden neuron to the pixel plane
-	scatter       []conv.Taps // from a pixel to the workbench, for each turn of its ring
+	scatter       []conv.Taps // from a pixel to the work rows, for each turn of its ring
 }
 
 type stage struct{ hidden, pixels *conv.Layer }
 
-func (c *circuits) circuit(noise Noise) *circuit {
+func (c *quantizedFamily) forNoise(noise Noise) *quantized {
 	blend := noise.condition().Blend()
 	found, ok := c.byBlend.Load(blend)
 	if !ok {
 		w := weights.NewSet(c.family.Shape)
 		c.family.BlendTo(w, blend)
-		found, _ = c.byBlend.LoadOrStore(blend, newCircuit(w))
+		found, _ = c.byBlend.LoadOrStore(blend, quantize(w))
 	}
-	return found.(*circuit)
+	return found.(*quantized)
 }
 
-func newCircuit(w *weights.Set) *circuit {
-	c := &circuit{
+func quantize(w *weights.Set) *quantized {
+	c := &quantized{
 		weights: w,
 		first:   stage{hiddenLayer(w.Shape, w.First), pixelLayer(w.Shape, w.First, 0)},
 		update:  stage{hiddenLayer(w.Shape, w.Update), pixelLayer(w.Shape, w.Update, *w.Self)},
