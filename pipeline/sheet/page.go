@@ -84,7 +84,7 @@ func (b *Book) drawPage(work *scratch, shelves []shelf, page, pages int) error {
 	title := paint.Title.Wrap(o.Title, width)
 	canvas.Reset(width+2*margin, len(title)*paint.Title.Height()+legendHeight()+height+2*margin)
 	y := drawLines(canvas, image.Pt(margin, margin), paint.Title, paint.Ink, title)
-	o.drawLegend(canvas, y, page, pages)
+	b.drawLegend(canvas, y, page, pages)
 	y += legendHeight()
 
 	for _, s := range shelves {
@@ -110,10 +110,14 @@ func (b *Book) drawPage(work *scratch, shelves []shelf, page, pages int) error {
 func legendHeight() int { return paint.Body.Height() + 2*labelRule }
 
 // drawLegend draws the line under the title, and a rule beneath it.
-func (o *Options) drawLegend(canvas *paint.Canvas, top, page, pages int) {
+func (b *Book) drawLegend(canvas *paint.Canvas, top, page, pages int) {
 	right, place := canvas.Rect.Dx()-margin, fmt.Sprintf("Sheet %d of %d", page, pages)
-	if len(o.Comparisons) > 0 {
-		place += ", most changed first"
+	if len(b.options.Comparisons) > 0 {
+		if b.cards[0].doubt > 0 {
+			place += ", most doubtful first"
+		} else {
+			place += ", most changed first"
+		}
 		at := image.Pt(margin, top+labelRule/2)
 		key := func(color paint.Color, meaning string) {
 			canvas.Fill(image.Rect(0, 0, swatch, swatch).Add(at).Add(image.Pt(0, 3)), color)

@@ -1,8 +1,9 @@
 // Package sheet lays images side by side on labelled contact sheets, with what
-// changed between them in colour and the most changed first.
+// changed between them in colour. The most doubtful come first, and then the most changed.
 //
 // Small images are enlarged without blur. A large one shows as a thumbnail with
-// 1:1 crops of where most changed, since shrinking hides both noise and damage.
+// 1:1 crops of its doubtful removals and of where most changed, since shrinking
+// hides both noise and damage.
 package sheet
 
 import (
@@ -11,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -20,7 +20,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/spool"
 )
 
 // Options describe a [Book].
@@ -29,9 +31,9 @@ type Options struct {
 	Title string
 	// Columns label the images of a row. There must be at least one.
 	Columns []string
-	// Comparisons each add a column of changes in colour, and rows are ordered
-	// by the pixels changed in all of them. The default compares every later
-	// column with the first.
+	// Comparisons each add a column of changes in colour, and rows of equal
+	// doubt are ordered by the pixels changed in all of them. The default
+	// compares every later column with the first.
 	Comparisons []Comparison
 	// Workers is the number of sheets drawn at once. The default is one a core.
 	Workers int
@@ -50,26 +52,37 @@ type Row struct {
 	Note string
 	// Images has one pattern for each column, or nil where it is missing.
 	Images []*hopfield.Pattern
+	// Tones has the greys of each column that is not black and white, and may be
+	// short or nil. They are drawn in place of the column's pattern, which may then
+	// be nil. Compared with a black-and-white column, they show what that dropped.
+	Tones []*image.Gray
+	// Resolution gives the images their proportions, where its axes differ.
+	Resolution imageio.Resolution
+	// Doubt puts the row before those that have less.
+	Doubt float64
+	// Spots are places to check by eye, the most doubtful first. They are ringed,
+	// and a large image is cropped to them.
+	Spots []image.Rectangle
 }
 
 // A Book collects rows and then writes them as numbered sheets. Rows wait in a
 // temporary file, so memory holds only a name and a few numbers for each.
 type Book struct {
 	options Options
-	spool   *os.File
+	spool   spool.File
 
-	mu      sync.Mutex
-	spooled int64
-	cards   []card
+	mu    sync.Mutex
+	cards []card
 }
 
 // A card is a row that has been drawn and put in the spool.
 type card struct {
-	name           string
-	changed        int64
-	cell           int // the width of each column
-	size           image.Point
-	offset, length int64
+	name    string
+	doubt   float64
+	changed int64
+	cell    int // the width of each column
+	size    image.Point
+	pixels  spool.Record
 }
 
 // New returns an empty book, which the caller must close.
@@ -95,25 +108,11 @@ func New(options Options) (*Book, error) {
 	if options.Workers <= 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
-	spool, err := os.CreateTemp("", "hopdenoise-sheets-")
-	if err != nil {
-		return nil, spoolError(err)
-	}
-	// Unlinked now, the file cannot outlive a kill. Windows refuses, and leaves it to Close.
-	_ = os.Remove(spool.Name())
-	return &Book{options: options, spool: spool}, nil
-}
-
-func spoolError(err error) error {
-	return fmt.Errorf("sheet: %w; set TMPDIR (TMP on Windows) to a folder with free space", err)
+	return &Book{options: options}, nil
 }
 
 // Close frees the book's temporary file.
-func (b *Book) Close() error {
-	err := b.spool.Close()
-	_ = os.Remove(b.spool.Name()) // gone already, except on Windows
-	return err
-}
+func (b *Book) Close() error { return b.spool.Close() }
 
 // Add draws a row, and keeps none of its images. It is safe for concurrent use,
 // and the order of calls does not affect the sheets of distinct names.
@@ -125,13 +124,12 @@ func (b *Book) Add(row Row) error {
 	defer scratches.Put(s)
 	c := b.options.drawCard(s.canvas, row)
 	s.packed = s2.Encode(s.packed[:cap(s.packed)], s.canvas.Pix)
+	var err error
+	if c.pixels, err = b.spool.Add(s.packed); err != nil {
+		return fmt.Errorf("sheet: %w", err)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	c.offset, c.length = b.spooled, int64(len(s.packed))
-	if _, err := b.spool.WriteAt(s.packed, c.offset); err != nil {
-		return spoolError(err)
-	}
-	b.spooled += c.length
 	b.cards = append(b.cards, c)
 	return nil
 }
@@ -143,7 +141,7 @@ func (b *Book) Write(ctx context.Context, save func(page, pages int, png []byte)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	slices.SortFunc(b.cards, func(c, d card) int {
-		return cmp.Or(cmp.Compare(d.changed, c.changed), cmp.Compare(c.name, d.name))
+		return cmp.Or(cmp.Compare(d.doubt, c.doubt), cmp.Compare(d.changed, c.changed), cmp.Compare(c.name, d.name))
 	})
 	pages := b.options.paginate(b.cards)
 	group, ctx := errgroup.WithContext(ctx)
@@ -181,9 +179,8 @@ func takeScratch() *scratch {
 
 // load reads a card back from the spool into s.pixels.
 func (b *Book) load(s *scratch, c card) (err error) {
-	s.packed = slices.Grow(s.packed[:0], int(c.length))[:c.length]
-	if _, err := b.spool.ReadAt(s.packed, c.offset); err != nil {
-		return spoolError(err)
+	if s.packed, err = b.spool.Append(s.packed[:0], c.pixels); err != nil {
+		return fmt.Errorf("sheet: %w", err)
 	}
 	s.pixels, err = s2.Decode(s.pixels, s.packed)
 	return err

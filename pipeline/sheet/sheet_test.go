@@ -15,6 +15,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
@@ -64,7 +65,7 @@ func coloured(page *image.Paletted, color paint.Color) int {
 
 func TestSmallImagesAreEnlargedWithoutBlur(t *testing.T) {
 	page := sheets(t, pair("a", hopfield.MustParsePattern("###../....#"), hopfield.MustParsePattern("#..#./....#")))[0]
-	if v := chooseView([]panel{{to: hopfield.NewPattern(64, 64)}}); v.scale != 3 {
+	if v := chooseView([]panel{{to: hopfield.NewPattern(64, 64)}}, imageio.Resolution{}, nil); v.scale != 3 {
 		t.Errorf("an icon is enlarged %d times", v.scale)
 	}
 	const square = (smallCell / 5) * (smallCell / 5)
@@ -111,13 +112,67 @@ func TestCropsShowDamageAmidNoise(t *testing.T) {
 			before.Set(erased.Min.X+i%erased.Dx(), erased.Min.Y+i/erased.Dx(), true)
 		}
 	}
-	v := chooseView(newBook(t).options.panels(pair("page", before, after)))
+	v := chooseView(newBook(t).options.panels(pair("page", before, after)), imageio.Resolution{}, nil)
 	if len(v.crops) != 2 || !word.In(v.crops[0]) || !hairline.Overlaps(v.crops[1]) {
 		t.Fatalf("crops are %v, want %v and %v", v.crops, word, hairline)
 	}
 	want := before.Crop(v.crops[0]).InkCount() + before.Crop(v.crops[1]).InkCount()
 	if got := coloured(sheets(t, pair("page", before, after))[0], paint.Removed); got < want || got > want+50 {
 		t.Errorf("%d pixels have the full colour, want the %d of the crops at 1:1", got, want)
+	}
+}
+
+func TestGreyPageKeepsItsTonesAndShowsWhatWasDropped(t *testing.T) {
+	const paper, faint = 201, 151
+	tones, after := image.NewGray(image.Rect(0, 0, 300, 200)), hopfield.NewPattern(300, 200)
+	for i := range tones.Pix {
+		tones.Pix[i] = paper
+	}
+	for x := 50; x < 250; x++ {
+		tones.Pix[tones.PixOffset(x, 50)], tones.Pix[tones.PixOffset(x, 150)] = 100, faint
+		after.Set(x, 50, true)
+	}
+	row := pair("grey", nil, after)
+	row.Tones = []*image.Gray{tones}
+	page := sheets(t, row)[0]
+	if got := coloured(page, paint.Removed); got != 200 {
+		t.Errorf("%d pixels show ink removed, want the 200 of the faint line", got)
+	}
+	if got := bytes.Count(page.Pix, []byte{byte(paint.Grey(1 - paper/255.0))}); got < 300*198 {
+		t.Errorf("%d pixels have the grey of the paper", got)
+	}
+}
+
+func TestFaxHasItsTrueProportions(t *testing.T) {
+	for resolution, want := range map[imageio.Resolution]int{{X: 204, Y: 98}: 150 * 306, {X: 100, Y: 200}: 300 * 147} {
+		before := hopfield.NewPattern(150, 147)
+		before.Invert()
+		row := pair("fax", before, hopfield.NewPattern(150, 147))
+		row.Resolution = resolution
+		if got := coloured(sheets(t, row)[0], paint.Removed); got != want {
+			t.Errorf("at %v the page covers %d pixels, want %d", resolution, got, want)
+		}
+	}
+}
+
+func TestDoubtComesFirstAndIsCroppedTo(t *testing.T) {
+	after := hopfield.NewPattern(1700, 1100)
+	doubtful := pair("doubtful", noise.Add(after, noise.Flip, 0.001, 1), after)
+	doubtful.Doubt, doubtful.Resolution = 0.4, imageio.Resolution{X: 200, Y: 100}
+	doubtful.Spots = []image.Rectangle{image.Rect(900, 800, 910, 805), image.Rect(920, 800, 930, 805), image.Rect(0, 0, 4, 4)}
+	book := newBook(t, pair("changed", noise.Add(after, noise.Flip, 0.1, 1), after), doubtful)
+	if err := book.Write(t.Context(), func(int, int, []byte) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	if book.cards[0].name != "doubtful" {
+		t.Errorf("%s comes first", book.cards[0].name)
+	}
+	v := chooseView(book.options.panels(doubtful), doubtful.Resolution, doubtful.Spots)
+	if len(v.crops) != 2 || !image.Rect(900, 1600, 930, 1610).In(v.crops[0]) || v.crops[1].Min != (image.Point{}) {
+		t.Fatalf("crops are %v", v.crops)
+	}
+	if got, want := v.caption(1, v.crops[0]), "Crop 1 at 1:1, from (713, 762), with a doubtful removal ringed"; got != want {
+		t.Errorf("the caption is %q, want %q", got, want)
 	}
 }
 

@@ -74,15 +74,29 @@ func (m *Map) Take(size image.Point) image.Rectangle {
 		}
 	}
 	total = max(total, 1)
-	corner := image.Pt(int(sumX*(cellWidth/2)/total), int(sumY*(cellHeight/2)/total)).Sub(size.Div(2))
-	corner = image.Pt(min(max(corner.X, 0), m.page.X-size.X), min(max(corner.Y, 0), m.page.Y-size.Y))
-	crop := image.Rectangle{corner, corner.Add(size)}
+	return m.TakeAt(image.Pt(int(sumX*(cellWidth/2)/total), int(sumY*(cellHeight/2)/total)), size)
+}
 
+// TakeAt is like [Map.Take] for the rectangle around a given point.
+func (m *Map) TakeAt(centre, size image.Point) image.Rectangle {
+	crop := Around(centre, size, m.page)
 	for y := crop.Min.Y / cellHeight; y*cellHeight < crop.Max.Y; y++ {
 		clear(m.weights[y*m.cells.X:][crop.Min.X/cellWidth : (crop.Max.X+cellWidth-1)/cellWidth])
 	}
 	return crop
 }
+
+// Around returns a rectangle of the given size, or of the page's where that is
+// less, that lies on the page with its middle as near to centre as can be.
+func Around(centre, size, page image.Point) image.Rectangle {
+	size = image.Pt(min(size.X, page.X), min(size.Y, page.Y))
+	corner := centre.Sub(size.Div(2))
+	corner = image.Pt(min(max(corner.X, 0), page.X-size.X), min(max(corner.Y, 0), page.Y-size.Y))
+	return image.Rectangle{corner, corner.Add(size)}
+}
+
+// Middle returns the middle of r.
+func Middle(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 
 // heaviest slides a window of so many cells over the map.
 func (m *Map) heaviest(window image.Point) image.Rectangle {

@@ -22,10 +22,10 @@ const tints = 32 // on each side of white
 // Ito's palette, which stay distinct under each common colour blindness.
 const (
 	Paper    Color = 0
-	Backdrop Color = 2
-	Rule     Color = 7
-	Muted    Color = 23
-	Ink      Color = 31
+	Backdrop Color = 8
+	Rule     Color = 29
+	Muted    Color = 94
+	Ink      Color = 127
 	Removed        = Ink + 1
 	Added          = Removed + 2*tints
 )

@@ -2,6 +2,7 @@ package paint
 
 import (
 	"image"
+	"iter"
 	"math"
 	"math/bits"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // unchangedInk is pale, so that single coloured pixels show beside it.
-const unchangedInk Color = 6
+const unchangedInk Color = 25
 
 // Pattern draws p with each pixel as a square whose side is scale.
 func (c *Canvas) Pattern(at image.Point, p *hopfield.Pattern, scale int) {
@@ -41,6 +42,17 @@ func (c *Canvas) enlarged(at image.Point, from, to *hopfield.Pattern, scale int,
 	}
 }
 
+// Tones draws a grey image at 1:1.
+func (c *Canvas) Tones(at image.Point, tones *image.Gray) {
+	line := make([]uint8, tones.Rect.Dx())
+	for y := range tones.Rect.Dy() {
+		for x, grey := range tones.Pix[y*tones.Stride:][:len(line)] {
+			line[x] = uint8((int(^grey)*int(Ink) + 127) / 255)
+		}
+		c.Paste(at.Add(image.Pt(0, y)), line, len(line))
+	}
+}
+
 // Shrunk returns the size of a thumbnail.
 func Shrunk(size image.Point, shrink int) image.Point {
 	return size.Add(image.Pt(shrink-1, shrink-1)).Div(shrink)
@@ -58,29 +70,47 @@ func (c *Canvas) ChangesThumbnail(at image.Point, from, to *hopfield.Pattern, sh
 }
 
 func (c *Canvas) shrunk(at image.Point, from, to *hopfield.Pattern, shrink int, shared Color) {
-	size := Shrunk(from.Size(), shrink)
-	line := make([]uint8, size.X)
-	kept, removed, added := make([]int, size.X), make([]int, size.X), make([]int, size.X)
-	for row := range size.Y {
-		top, bottom := row*shrink, min((row+1)*shrink, from.Height())
-		for y := top; y < bottom; y++ {
-			afters := to.Row(y)
-			for i, before := range from.Row(y) {
-				countInto(kept, before&afters[i], 64*i, shrink)
-				countInto(removed, before&^afters[i], 64*i, shrink)
-				countInto(added, afters[i]&^before, 64*i, shrink)
+	line := make([]uint8, Shrunk(from.Size(), shrink).X)
+	for y, boxes := range Boxes(from, to, shrink) {
+		for x, b := range boxes {
+			line[x] = uint8((b.Kept*int(shared) + b.Area/2) / b.Area)
+			if changed := b.Removed + b.Added; changed > 0 {
+				strength := (1 + 3*math.Sqrt(float64(changed)/float64(b.Area))) / 4
+				line[x] = uint8(Diverging(math.Copysign(strength, float64(b.Added-b.Removed))))
 			}
 		}
-		for x := range line {
-			area := (bottom - top) * min(shrink, from.Width()-x*shrink)
-			line[x] = uint8((kept[x]*int(shared) + area/2) / area)
-			if changed := removed[x] + added[x]; changed > 0 {
-				strength := (1 + 3*math.Sqrt(float64(changed)/float64(area))) / 4
-				line[x] = uint8(Diverging(math.Copysign(strength, float64(added[x]-removed[x]))))
+		c.Paste(at.Add(image.Pt(0, y)), line, len(line))
+	}
+}
+
+// A Box counts the pixels behind one pixel of a thumbnail: all of them, and the ink
+// that two patterns share, that only the first has, and that only the second has.
+type Box struct{ Area, Kept, Removed, Added int }
+
+// Boxes yields each row of the thumbnail of two patterns of one size, in a slice that it reuses.
+func Boxes(from, to *hopfield.Pattern, shrink int) iter.Seq2[int, []Box] {
+	return func(yield func(int, []Box) bool) {
+		size := Shrunk(from.Size(), shrink)
+		boxes := make([]Box, size.X)
+		kept, removed, added := make([]int, size.X), make([]int, size.X), make([]int, size.X)
+		for row := range size.Y {
+			top, bottom := row*shrink, min((row+1)*shrink, from.Height())
+			for y := top; y < bottom; y++ {
+				afters := to.Row(y)
+				for i, before := range from.Row(y) {
+					countInto(kept, before&afters[i], 64*i, shrink)
+					countInto(removed, before&^afters[i], 64*i, shrink)
+					countInto(added, afters[i]&^before, 64*i, shrink)
+				}
 			}
-			kept[x], removed[x], added[x] = 0, 0, 0
+			for x := range boxes {
+				boxes[x] = Box{(bottom - top) * min(shrink, from.Width()-x*shrink), kept[x], removed[x], added[x]}
+				kept[x], removed[x], added[x] = 0, 0, 0
+			}
+			if !yield(row, boxes) {
+				return
+			}
 		}
-		c.Paste(at.Add(image.Pt(0, row)), line, len(line))
 	}
 }
 
