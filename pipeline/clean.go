@@ -67,15 +67,15 @@ type cleaned struct {
 
 func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 	result := cleaned{p.Page, make([]report.Row, len(c.trials))}
+	v := record.From(p.Page)
 	if p.kept != nil && c.trustsKept {
 		result.rows[0] = report.Row{Name: p.name, Page: p.number}
-		if p.Pattern != nil && p.Pattern.Size() != p.kept.Size() {
-			p.Pattern = nil
+		if v.Restored = p.kept; v.Size() != p.kept.Size() {
+			v.Noisy, v.Tones = nil, nil
 		}
-		result.rows[0].Measure(nil, p.Pattern, p.kept)
+		v.Measure(&result.rows[0], nil)
 		return result, nil
 	}
-	v := record.Versions{Original: p.Page, Noisy: p.Pattern}
 	var truth *score.Truth
 	if c.noise != nil && !c.unrestored {
 		v.Clean, truth = p.Pattern, score.NewTruth(p.Pattern)
@@ -84,7 +84,7 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 		row := &result.rows[i]
 		*row = report.Row{Name: p.name, Page: p.number, Condition: c.condition, Trial: trial}
 		if c.noise != nil {
-			v.Noisy = c.noise.apply(p, max(trial, 1))
+			v.Noisy, v.Tones = c.noise.apply(p, max(trial, 1)), nil
 		}
 		var err error
 		if v.Restored, err = c.restore(ctx, p, v.Noisy, row); err != nil {
@@ -93,7 +93,8 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 		if trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
 			v.Restored = p.kept // in case someone has retouched it
 		}
-		row.Measure(truth, v.Noisy, v.Restored)
+		row.Cleaning = &report.Cleaning{Binarized: v.Tones != nil}
+		v.Measure(row, truth)
 		if trial <= 1 {
 			result.page.Pattern = v.Restored
 			c.recorder.Show(row, v)

@@ -84,13 +84,14 @@ func (c comparison) score(v versions, records record.Recorder) (report.Row, erro
 	if err := c.checkAlike(v); err != nil {
 		return report.Row{}, err
 	}
-	shown := record.Versions{Clean: v.pages[cleanFolder].Pattern, Restored: v.pages[restoredFolder].Pattern}
+	shown := record.Versions{Resolution: record.From(v.pages[cleanFolder]).Resolution}
 	if len(v.pages) > noisyFolder {
-		shown.Original, shown.Noisy = v.pages[noisyFolder], v.pages[noisyFolder].Pattern
+		shown = record.From(v.pages[noisyFolder])
 	}
+	shown.Clean, shown.Restored = v.pages[cleanFolder].Pattern, v.pages[restoredFolder].Pattern
 	outputs := v.Files[restoredFolder]
 	row := report.Row{Name: v.Name(), Page: v.number, Output: outputs[v.index%len(outputs)]}
-	row.Measure(score.NewTruth(shown.Clean), shown.Noisy, shown.Restored)
+	shown.Measure(&row, score.NewTruth(shown.Clean))
 	records.Show(&row, shown)
 	return row, nil
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
@@ -76,11 +75,7 @@ func Sheet(ctx context.Context, out string, dirs []string, o SheetOptions) (Shee
 	c := comparison{j, folders, input.Pair(folders)}
 	j.monitor.Progress("comparing", 0, len(c.matches))
 	good := compare(ctx, c, func(v versions) (none struct{}, _ error) {
-		images := make([]*hopfield.Pattern, len(v.pages))
-		for i, p := range v.pages {
-			images[i] = p.Pattern
-		}
-		sheets.Add(sheet.Row{Name: v.label(), Images: images})
+		sheets.Compare(v.label(), v.pages)
 		return none, nil
 	}, nil)
 	err = sheets.Write(ctx, j.monitor)

@@ -2,98 +2,47 @@ package inspect
 
 import (
 	"image"
-	"image/draw"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
-
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	vgdraw "gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
 // energyCurve adds a chart of energy against step, with a dot for each frame.
-func (p plate) energyCurve(energies []float64, frames []frame) error {
-	var all, shown plotter.XYs
-	var steps plot.ConstantTicks
-	for step, energy := range energies {
-		all = append(all, plotter.XY{X: float64(step), Y: energy})
+func (p plate) energyCurve(energies []float64, frames []frame) {
+	const height, dotRadius = 220, 4
+	ticks, labelWidth := figure.Ticks(slices.Min(energies), slices.Max(energies), 5, 0), 0
+	for _, tick := range ticks {
+		labelWidth = max(labelWidth, paint.Body.Width(figure.Tick(tick, ticks)))
+	}
+	p.Text(p.grow(paint.Body.Height()+gap/2), paint.Body, paint.Muted, "energy")
+	area := box(p.grow(height+gap/2+2*paint.Body.Height()), image.Pt(p.width, height))
+	area.Min.X += labelWidth + gap/2
+	place := func(step int, energy float64) image.Point {
+		up := (energy - ticks[0]) / (ticks[len(ticks)-1] - ticks[0])
+		return image.Pt(area.Min.X+area.Dx()*step/max(len(energies)-1, 1), area.Max.Y-int(math.Round(up*height)))
+	}
+
+	for _, tick := range ticks {
+		at, label := place(0, tick), figure.Tick(tick, ticks)
+		p.Line(at, image.Pt(area.Max.X, at.Y), paint.Rule)
+		p.Text(at.Sub(image.Pt(paint.Body.Width(label)+gap/2, paint.Body.Height()/2)), paint.Body, paint.Ink, label)
+	}
+	for step := 1; step < len(energies); step++ {
+		for _, nudge := range []image.Point{{0, 0}, {1, 0}, {0, 1}} { // two pixels wide at any slope
+			p.Line(place(step-1, energies[step-1]).Add(nudge), place(step, energies[step]).Add(nudge), paint.Added)
+		}
 	}
 	for _, f := range frames {
-		shown = append(shown, all[min(f.step, len(all)-1)])
-		steps = append(steps, plot.Tick{Value: float64(f.step), Label: strconv.Itoa(f.step)})
-	}
-	line, err := plotter.NewLine(all)
-	if err != nil {
-		return err
-	}
-	dots, err := plotter.NewScatter(shown)
-	if err != nil {
-		return err
-	}
-	blue := p.Palette[paint.Added]
-	line.Color, line.Width = blue, 2
-	dots.Color, dots.Shape, dots.Radius = blue, vgdraw.CircleGlyph{}, 4.5
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, p.Palette[paint.Rule]
-
-	chart := plot.New()
-	chart.Add(grid, line, dots)
-	chart.X.Label.Text, chart.X.Tick.Marker = "step", steps
-	chart.Y.Label.Text, chart.Y.Tick.Marker = "energy", plot.TickerFunc(energyTicks)
-	spare := (chart.Y.Max - chart.Y.Min) / 20
-	chart.Y.Min, chart.Y.Max = chart.Y.Min-spare, chart.Y.Max+spare
-	if err := letter(&chart.X, &chart.Y); err != nil {
-		return err
-	}
-
-	// At 72 dots an inch, a point is a pixel.
-	const height = 280
-	canvas := vgimg.NewWith(vgimg.UseWH(vg.Length(p.width), height), vgimg.UseDPI(72))
-	chart.Draw(vgdraw.New(canvas))
-	area := box(p.grow(height), image.Pt(p.width, height))
-	draw.Draw(p.Paletted, area, canvas.Image(), image.Point{}, draw.Src)
-	return nil
-}
-
-// energyTicks spells large energies in full, with true minus signs.
-func energyTicks(low, high float64) []plot.Tick {
-	var ticks []plot.Tick
-	for _, tick := range (plot.DefaultTicks{}).Ticks(low, high) {
-		if tick.IsMinor() {
-			continue
+		step := min(f.step, len(energies)-1)
+		at := place(step, energies[step])
+		for y := -dotRadius; y <= dotRadius; y++ {
+			half := int(math.Sqrt(float64(dotRadius*(dotRadius+1) - y*y)))
+			p.Line(at.Add(image.Pt(-half, y)), at.Add(image.Pt(half, y)), paint.Added)
 		}
-		if high-low > 100 {
-			tick.Label = figure.Count(int64(math.Round(tick.Value)))
-		}
-		tick.Label = strings.ReplaceAll(tick.Label, "-", "−")
-		ticks = append(ticks, tick)
+		p.centred(image.Pt(at.X, area.Max.Y+gap/2), paint.Body, paint.Ink, strconv.Itoa(step))
 	}
-	return ticks
-}
-
-// letter sets the axes in the type of the rest of the plate.
-func letter(axes ...*plot.Axis) error {
-	face, err := opentype.Parse(goregular.TTF)
-	if err != nil {
-		return err
-	}
-	name := font.Font{Typeface: "Go"}
-	handler := text.Plain{Fonts: font.NewCache(font.Collection{{Font: name, Face: face}})}
-	for _, axis := range axes {
-		axis.Label.Padding, axis.Tick.Length = 6, 5
-		for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-			style.Font, style.Handler = font.From(name, 14), handler
-		}
-	}
-	return nil
+	p.centred(image.Pt(area.Min.X+area.Dx()/2, area.Max.Y+gap/2+paint.Body.Height()), paint.Body, paint.Muted, "step")
 }

@@ -101,9 +101,7 @@ func (f film) draw(ctx context.Context) ([]byte, error) {
 		p.Text(counts.Add(shift), paint.Body, paint.Muted, figure.Count(f.clean.Distance(frame.state))+" wrong")
 	}
 	if len(result.Energy) > 1 {
-		if err := p.energyCurve(result.Energy, frames); err != nil {
-			return nil, err
-		}
+		p.energyCurve(result.Energy, frames)
 	}
 	return p.finish(), nil
 }

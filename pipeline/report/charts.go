@@ -5,15 +5,25 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 )
 
-// A chart is what to plot. [chart.svg] draws it.
-type chart struct {
+// A Chart is one plot of a report. [Chart.SVG] draws it.
+type Chart struct {
 	Title, Caption string
 	x, y           axis
 	series         []series
+}
+
+// Charts returns the charts of the HTML page. Each has another title.
+func (r *Report) Charts() []Chart { return charts(r.sortedRows(), r.Totals()) }
+
+// FileName returns a name for the chart's file, such as "energy-against-step-hebb.svg".
+func (c Chart) FileName() string {
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(c.Title), separates), "-") + ".svg"
 }
 
 type axis struct {
@@ -47,7 +57,7 @@ type point struct {
 // maxLines is the number of lines that colours and shapes keep apart.
 const maxLines = 8
 
-func charts(rows []*Row, totals []Total) []chart {
+func charts(rows []*Row, totals []Total) []Chart {
 	if len(totals) == 0 {
 		return nil
 	}
@@ -103,7 +113,7 @@ func (a sweepAxis) lines(totals []Total) [][]Total {
 
 // charts plots the headline scores along the axis, if it was swept. Where there
 // would be too many lines, it holds the other axis at its middle value.
-func (a sweepAxis) charts(totals []Total, other sweepAxis) []chart {
+func (a sweepAxis) charts(totals []Total, other sweepAxis) []Chart {
 	if len(a.lines(totals)) > maxLines {
 		held := other.values(totals)
 		totals = slices.DeleteFunc(slices.Clone(totals), func(t Total) bool {
@@ -124,7 +134,7 @@ func (a sweepAxis) charts(totals []Total, other sweepAxis) []chart {
 	if totals[0].Trials > 1 {
 		caption = strings.Join(nonEmpty([]string{caption, "bars are 95% confidence intervals"}), "; ")
 	}
-	var all []chart
+	var all []Chart
 	plot := func(name string, pick func(*Outcome) *Estimate) {
 		trace := func(line []Total, outcome func(Total) *Outcome) (points []point) {
 			for _, t := range line {
@@ -135,7 +145,7 @@ func (a sweepAxis) charts(totals []Total, other sweepAxis) []chart {
 			}
 			return points
 		}
-		c := chart{Title: name + " against " + a.name, Caption: caption, x: a.axis, y: axis{label: name, kind: shareAxis}}
+		c := Chart{Title: name + " against " + a.name, Caption: caption, x: a.axis, y: axis{label: name, kind: shareAxis}}
 		for i, line := range lines {
 			c.series = append(c.series, series{name: lineName(firsts, i), points: trace(line, func(t Total) *Outcome { return t.After })})
 		}
@@ -168,7 +178,7 @@ func lineName(lines []Total, i int) string {
 }
 
 // scatterChart stands in for a sweep, with a point for each image.
-func scatterChart(rows []*Row) []chart {
+func scatterChart(rows []*Row) []Chart {
 	const maxPoints, worstPoints = 600, 100
 	restored, changed := series{name: "restored", scatter: true}, series{scatter: true}
 	median := series{name: "3×3 median", scatter: true, baseline: true}
@@ -189,21 +199,22 @@ func scatterChart(rows []*Row) []chart {
 		case r.Before != nil && r.After != nil && r.Median != nil:
 			restored.points = append(restored.points, at(r.Before.ErrorRate(), r.After.Accuracy()))
 			median.points = append(median.points, at(r.Before.ErrorRate(), r.Median.Accuracy()))
-		case r.MeasuredNoise != nil && r.Change != nil:
-			changed.points = append(changed.points, at(r.MeasuredNoise.strongest(), float64(r.Change.Total())/float64(r.pixels())))
+		case r.noisy() && r.Change != nil:
+			blackened := r.MeasuredNoise.InkAdded + r.MeasuredNoise.Specks
+			changed.points = append(changed.points, at(blackened, float64(r.Change.Total())/float64(r.pixels())))
 		}
 	}
 	switch {
 	case len(restored.points) > 0:
-		return []chart{{
+		return []Chart{{
 			Title: "Pixel accuracy against noise", Caption: caption, series: []series{restored, median},
 			x: axis{label: "Pixels wrong before", kind: shareAxis, fromZero: true},
 			y: axis{label: "Pixel accuracy", kind: shareAxis},
 		}}
-	case len(changed.points) > 0:
-		return []chart{{
-			Title: "Changes against noise", Caption: caption, series: []series{changed},
-			x: axis{label: "Noise found", kind: shareAxis, fromZero: true},
+	case len(changed.points) > 1:
+		return []Chart{{
+			Title: "Changes against noise", Caption: caption + ", of those with noise", series: []series{changed},
+			x: axis{label: "Paper that noise turned to ink", kind: shareAxis, fromZero: true},
 			y: axis{label: "Pixels changed", kind: shareAxis, fromZero: true},
 		}}
 	}
@@ -211,7 +222,7 @@ func scatterChart(rows []*Row) []chart {
 }
 
 // energyCharts has a chart for each rule, since each has its own scale of energy.
-func energyCharts(rows []*Row) []chart {
+func energyCharts(rows []*Row) []Chart {
 	var rules []string
 	groups := map[string][][]*Row{}
 	for _, group := range byCondition(rows) {
@@ -219,9 +230,12 @@ func energyCharts(rows []*Row) []chart {
 			rules, groups[rule] = append(rules, rule), append(groups[rule], group)
 		}
 	}
-	var all []chart
+	var all []Chart
 	for _, rule := range slices.Compact(rules) {
-		c := chart{Title: "Energy against step", Caption: "mean over images", x: axis{label: "Step", kind: countAxis}, y: axis{label: "Energy per pixel", kind: plainAxis}}
+		c := Chart{
+			Title: "Energy against step", Caption: "mean over images",
+			x: axis{label: "Step", kind: countAxis}, y: axis{label: "Energy per pixel", kind: plainAxis},
+		}
 		if rule != "" {
 			c.Title += ": " + rule
 		}

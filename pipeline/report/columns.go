@@ -40,10 +40,10 @@ func columns() []column {
 		}
 	}
 	exact := func(s score.Score) int64 { return 1 - min(s.Errors(), 1) }
-	return []column{
+	return append([]column{
 		text("name", "Image", func(r *Row) string { return r.Name }),
 		text("status", "", (*Row).status),
-		text("reason", "Doubt", func(r *Row) string { return r.Doubt }),
+		text("reason", "Why to look", func(r *Row) string { return r.Doubt }),
 		count("page", "Page", func(r *Row) int { return r.Page }),
 		text("rule", "Rule", func(r *Row) string { return r.Rule }),
 		text("update", "Update", func(r *Row) string { return r.Update }),
@@ -91,7 +91,7 @@ func columns() []column {
 		text("input_sha256", "", func(r *Row) string { return r.InputSHA256 }),
 		text("output_sha256", "", func(r *Row) string { return r.OutputSHA256 }),
 		text("code", "", func(*Row) string { return "" }), // only a failure has one
-	}
+	}, cleaningColumns()...)
 }
 
 func (r *Row) status() string {

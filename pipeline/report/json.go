@@ -179,7 +179,7 @@ func (r *Row) consistent() bool {
 	const maxEnergy, maxSide = 1e30, 1 << 30
 	noise := cmp.Or(r.MeasuredNoise, &Noise{})
 	rates := []float64{r.Noise, noise.InkAdded, noise.InkLost, noise.Specks}
-	return (r.After != nil || r.Before == nil && r.Median == nil) &&
+	return (r.After != nil || r.Before == nil && r.Median == nil) && r.Cleaning.consistent(r.Width, r.Height) &&
 		min(r.Width, r.Height) > 0 && max(r.Width, r.Height) < maxSide && min(r.Steps, r.Stored) >= 0 &&
 		slices.Min(rates) >= 0 && slices.Max(rates) <= 1 &&
 		!slices.ContainsFunc(r.Energy, func(e float64) bool { return math.Abs(e) > maxEnergy })

@@ -158,6 +158,8 @@ type Row struct {
 	Spared int `json:"spared,omitempty"`
 	// Doubt, if set, says why the result should be checked by eye.
 	Doubt string `json:"doubt,omitempty"`
+	// Cleaning says what was done to the page, and how doubtful that was.
+	Cleaning *Cleaning `json:"cleaning,omitempty"`
 }
 
 // Noise is the noise found on a page, as rates per pixel. A local.Noise

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/xml"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 	"github.com/hopdenoise/hopdenoise/pipeline/score"
 )
 
@@ -97,7 +97,7 @@ small marks lost    0 of 2      0 of 2  0 of 2
 Without a partner (1):
   "d\x1b[2J.png": no clean image
 
-Doubtful, so check them by eye (1):
+Look at these, the most doubtful first (1):
   b.png: changed in clumps
 `
 	if diff := cmp.Diff(want, summaryOf(t, r)); diff != "" {
@@ -107,11 +107,18 @@ Doubtful, so check them by eye (1):
 
 func TestSummaryOfSweep(t *testing.T) {
 	lines := strings.Split(summaryOf(t, sweep()), "\n")
-	if lines[0] != "2 images, sync, 2 trials" || !strings.HasPrefix(lines[2], "rule ") || len(lines) != 18 {
+	if lines[0] != "2 images, sync, 2 trials" || !strings.HasPrefix(lines[3], "rule ") || len(lines) != 19 {
 		t.Fatalf("summary is\n%s", strings.Join(lines, "\n"))
 	}
-	if got := strings.Fields(lines[14])[:4]; !slices.Equal(got, []string{"hebb", "5", "30%", "90.0%"}) {
+	if got := strings.Fields(lines[15])[:4]; !slices.Equal(got, []string{"hebb", "5", "30%", "90.0%"}) {
 		t.Errorf("the last condition starts %q", got)
+	}
+	header := sweepSummary(sweep().Totals()).Lines[0][3:]
+	for i, text := range header {
+		whose, _, _ := strings.Cut(text, "\n")
+		if whose != "95%" && (whose != "restored" && whose != "3×3 median" || slices.Index(header, text) != i) {
+			t.Errorf("the heading %q does not say whose figure it is", text)
+		}
 	}
 }
 
@@ -217,11 +224,17 @@ func TestFormatOf(t *testing.T) {
 func TestCharts(t *testing.T) {
 	r := sweep()
 	var titles []string
-	all := charts(r.sortedRows(), r.Totals())
+	all := r.Charts()
 	for _, c := range all {
 		titles = append(titles, c.Title)
-		if svg, err := c.svg(); err != nil || !bytes.Contains(svg, []byte(c.y.label)) {
-			t.Errorf("%s lacks its axis: %v", c.Title, err)
+		var file struct {
+			XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
+			Title   string   `xml:"title"`
+			Texts   []string `xml:"text"`
+		}
+		err := xml.Unmarshal(c.SVG(), &file)
+		if err != nil || file.Title != c.Title || !slices.Contains(file.Texts, c.y.label) || !slices.Contains(file.Texts, c.series[0].name) {
+			t.Errorf("%s lacks its title, axis or legend: %v", c.Title, err)
 		}
 	}
 	want := []string{
@@ -239,44 +252,27 @@ func TestCharts(t *testing.T) {
 	}
 	check(all[0].series[3], "hebb, 5 stored", 1, 0.985, 0.97)
 	check(all[4].series[0], "2 stored, 10% noise", -0.1, -0.401, -0.452)
-}
-
-func TestGalleryKeepsTheWorstWithinItsBudget(t *testing.T) {
-	const count, budget = 200, 30_000
-	kept := func(order []int) (names []string) {
-		g := Gallery{budget: budget}
-		for _, i := range order {
-			p := noise.Add(hopfield.NewPattern(64, 1+i*7%90), noise.Flip, 0.5, uint64(i))
-			row := Row{Name: string(rune('一' + i)), Change: &score.Change{InkAdded: int64(count - i)}}
-			g.Add(&row, nil, p, p)
-		}
-		if g.bytes > budget || g.bytes < budget*9/10 {
-			t.Errorf("the gallery holds %d bytes of %d", g.bytes, budget)
-		}
-		for key := range g.pictures() {
-			names = append(names, key.name)
-		}
-		slices.Sort(names)
-		return names
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	want := kept(random.Perm(count))
-	if last := want[len(want)-1]; last != string(rune('一'+len(want)-1)) {
-		t.Errorf("the gallery kept %q, which are not the most changed", want)
-	}
-	for range 5 {
-		if got := kept(random.Perm(count)); !slices.Equal(got, want) {
-			t.Errorf("another order kept %q, want %q", got, want)
-		}
+	if got := all[5].FileName(); got != "energy-against-step-hebb.svg" {
+		t.Errorf("the file is named %q", got)
 	}
 }
 
-func TestHugePictureIsCroppedToTheChange(t *testing.T) {
-	restored := hopfield.NewPattern(20_000, 40)
-	noisy := restored.Clone()
-	noisy.Flip(15_000, 20)
-	if p := newPicture(nil, noisy, restored); !p.Cropped || p.Width != maxPictureSide || p.Left > 15_000 || p.Left+p.Width <= 15_000 {
-		t.Errorf("the picture is %d wide from %d", p.Width, p.Left)
+func TestChartPlacesPointsAndKeepsTextAsText(t *testing.T) {
+	at := func(x, y float64) point { return point{x, Estimate{Value: y}} }
+	c := Chart{x: axis{kind: countAxis}, series: []series{{name: "<b>&", points: []point{at(0, 0), at(5, 0.25), at(10, 1)}}}}
+	// The y axis runs from 222 up to 12.
+	for _, want := range []string{" 222.0L", " 169.5L", ` 12.0"`, ">0.8<", ">10<", "&lt;b&gt;&amp;"} {
+		if !bytes.Contains(c.SVG(), []byte(want)) {
+			t.Errorf("no %q in\n%s", want, c.SVG())
+		}
+	}
+	for _, only := range []point{at(0, 0), at(1, 1), at(3, -1e20)} {
+		for kind := range countAxis + 1 {
+			c := Chart{x: axis{kind: kind, fromZero: true}, y: axis{kind: kind}, series: []series{{points: []point{only}}}}
+			if svg := string(c.SVG()); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
+				t.Errorf("a chart of %v alone is\n%s", only, svg)
+			}
+		}
 	}
 }
 

@@ -16,39 +16,52 @@ type summary struct {
 	Heading string
 	// Warnings say what the figures leave out.
 	Warnings []string
+	// Headlines are the few figures that the page gives above its picture.
+	Headlines []headline
+	// Account says what was done, where there are no scores for Table.
+	Account  []string
 	Table    table
 	Remarks  []string
 	Failed   []Problem
 	Unpaired []Problem
-	Doubtful []Problem
+	// Doubtful has the first of the DoubtfulCount pages that need a look, the most doubtful first.
+	Doubtful      []Problem
+	DoubtfulCount int
 }
 
-// WriteSummary writes the totals for a terminal. It leads with errors removed
-// and exact recoveries, since blank paper has a high pixel accuracy too. It
-// lists unpaired and doubtful files, and counts those that failed.
+type headline struct{ Name, Value, Beside string }
+
+// mostDoubts is the number of pages that a summary names.
+const mostDoubts = 20
+
+// WriteSummary says, for a terminal, what was done to how many pages, and names
+// those that need a look. Where there are scores it leads with errors removed and
+// exact recoveries, since blank paper has a high pixel accuracy too. It lists
+// unpaired files, and counts those that failed.
 func (r *Report) WriteSummary(w io.Writer) error {
-	const mostDoubts = 20
 	s := r.summarize(r.Totals())
 	blocks := []string{
 		strings.Join(append([]string{s.Heading}, s.Warnings...), "\n"),
+		strings.Join(s.Account, "\n"),
 		s.Table.String(),
 		strings.Join(s.Remarks, "\n"),
 		problemList("Without a partner", s.Unpaired, len(s.Unpaired)),
-		problemList("Doubtful, so check them by eye", s.Doubtful, mostDoubts),
+		problemList("Look at these, the most doubtful first", s.Doubtful, s.DoubtfulCount),
 	}
 	_, err := io.WriteString(w, strings.Join(nonEmpty(blocks), "\n\n")+"\n")
 	return err
 }
 
-func problemList(title string, problems []Problem, most int) string {
+// problemList lists the first problems of count.
+func problemList(title string, problems []Problem, count int) string {
 	if len(problems) == 0 {
 		return ""
 	}
-	lines := []string{fmt.Sprintf("%s (%s):", title, figure.Count(len(problems)))}
-	for _, p := range problems[:min(most, len(problems))] {
+	lines := []string{fmt.Sprintf("%s (%s):", title, figure.Count(count))}
+	for _, p := range problems {
 		lines = append(lines, "  "+figure.Printable(p.Name)+": "+figure.Printable(p.Reason))
 	}
-	if more := len(problems) - most; more > 0 {
+	if more := count - len(problems); more > 0 {
 		lines = append(lines, fmt.Sprintf("  and %s more, which a report lists", figure.Count(more)))
 	}
 	return strings.Join(lines, "\n")
@@ -60,21 +73,20 @@ func (r *Report) summarize(totals []Total) summary {
 		name   string
 		number int
 	}
-	files, pages, doubts := map[string]bool{}, map[page]bool{}, map[page]bool{}
-	var noises []float64
-	for _, row := range r.sortedRows() {
-		p := page{row.Name, row.Page}
-		files[row.Name], pages[p] = true, true
-		// A sweep goes past what the network can do on purpose, and its table says where.
-		if row.doubtful() && !doubts[p] && len(totals) == 1 {
-			doubts[p] = true
-			s.Doubtful = append(s.Doubtful, Problem{Name: row.Label(), Reason: row.Doubt})
-		}
-		if row.MeasuredNoise != nil {
-			noises = append(noises, row.MeasuredNoise.strongest())
+	rows, files, pages, doubts := r.sortedRows(), map[string]bool{}, map[page]bool{}, map[page]bool{}
+	for _, row := range rows {
+		files[row.Name], pages[page{row.Name, row.Page}] = true, true
+	}
+	// A sweep goes past what the network can do on purpose, and its table says where.
+	if len(totals) == 1 {
+		for _, row := range byRank(rowsThat(rows, (*Row).doubtful)) {
+			if p := (page{row.Name, row.Page}); !doubts[p] && len(doubts) < mostDoubts {
+				s.Doubtful = append(s.Doubtful, Problem{Name: validText(row.Label()), Reason: validText(row.Doubt)})
+			}
+			doubts[page{row.Name, row.Page}] = true
 		}
 	}
-	s.Doubtful = listed(s.Doubtful)
+	s.DoubtfulCount = len(doubts)
 
 	heading := []string{figure.Counted(len(pages), "image")}
 	if len(files) < len(pages) {
@@ -98,12 +110,18 @@ func (r *Report) summarize(totals []Total) summary {
 	case len(totals) > 1:
 		s.Table = sweepSummary(totals)
 	case len(totals) == 1:
-		s.Table = detailTable(totals[0])
-		s.Remarks = append(s.Remarks, totals[0].remarks(noises)...)
+		t := totals[0]
+		if t.After == nil {
+			s.Account, s.Headlines = account(rows)
+		} else {
+			s.Table, s.Headlines = detailTable(t), scoreHeadlines(t)
+		}
+		s.Remarks = slices.Concat(s.Remarks, t.remarks(), pageRemarks(rows), noiseRemarks(rows, r.Settings.NoiseLevel),
+			effortRemarks(rows, r.Settings.Effort), recallRemarks(rows))
 	}
 	s.Remarks = append(s.Remarks, r.untouchedRemarks()...)
 	if r.PassedOver > 0 {
-		s.Remarks = append(s.Remarks, "Passed over as not images: "+figure.Counted(r.PassedOver, "file")+".")
+		s.Remarks = append(s.Remarks, "Passed over, as not images or as earlier outputs: "+figure.Counted(r.PassedOver, "file")+".")
 	}
 	return s
 }
@@ -145,27 +163,29 @@ func ranges(numbers []int) string {
 	return strings.Join(spans, ",")
 }
 
-func (t Total) remarks(noises []float64) []string {
+func scoreHeadlines(t Total) []headline {
+	removed, exact := measures()[0], measures()[1]
+	if t.Median == nil {
+		return []headline{{Name: exact.name, Value: exact.of(t.After)}}
+	}
+	beside := func(m measure) headline { return headline{m.name, m.of(t.After), "3×3 median: " + m.of(t.Median)} }
+	return []headline{beside(removed), beside(exact)}
+}
+
+func (t Total) remarks() []string {
 	var remarks []string
 	if t.After != nil && t.Before != nil && t.Before.Rows < t.After.Rows {
 		remarks = append(remarks, fmt.Sprintf("Errors removed, the median and the noisy column cover the %s with a noisy partner.",
 			figure.Counted(t.Before.Rows, "image")))
 	}
-	if t.After == nil && t.Change != nil {
+	if t.After == nil && t.Change != nil && t.Change.Total() > 0 {
 		remarks = append(remarks, fmt.Sprintf("Changed %s of the pixels: %s.", t.shareChanged(), t.Change))
 	}
-	if len(noises) > 0 {
-		low, high := figure.Percent(slices.Min(noises)), figure.Percent(slices.Max(noises))
-		remarks = append(remarks, "Noise found: "+strings.Join(slices.Compact([]string{low, high}), " to ")+".")
-	}
 	if t.Spared > 0 {
-		remarks = append(remarks, "Left alone, since noise does not explain them: "+figure.Counted(t.Spared, "region")+".")
+		remarks = append(remarks, "Kept as they were, since noise does not explain them: "+figure.Counted(t.Spared, "region")+".")
 	}
 	if len(t.Endings) > 0 {
 		remarks = append(remarks, "Recall ended: "+t.endings()+".")
-	}
-	if t.Steps > 0 {
-		remarks = append(remarks, fmt.Sprintf("On average, recall took %s ms and %s steps an image.", t.meanMilliseconds(), t.meanSteps()))
 	}
 	return remarks
 }

@@ -3,172 +3,218 @@ package report
 import (
 	"bytes"
 	"fmt"
-	"image/color"
+	"html"
 	"math"
-	"strconv"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
-// Sizes in points.
-const chartWidth, chartHeight, chartMargin = 440, 250, 10
+// Sizes in the chart's own units. As a file, a chart is 3.5 inches wide, a journal's
+// column, and its text is then 9 points. On a phone a unit is about a pixel.
+const (
+	chartWidth, chartInches = 392, 3.5
+	plotTop, plotHeight     = 12, 210
+	fontSize, lineHeight    = 14, 19 // of paint.Body, whose widths Arial and Helvetica share
+	keyWidth                = 26     // of the sample of a line in the legend
+)
 
-// svg draws the chart, with its legend to the right, as a file that stands alone.
-func (c chart) svg() ([]byte, error) {
-	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: 10}
-	p, legend := plot.New(), plot.NewLegend()
-	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans, true, true, 4
-	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 205}, color.Gray{Y: 225}
-	p.Add(grid)
+// SVG draws the chart, with its legend beneath, as a file that stands alone.
+// Inside a web page, its text and axes take the page's colour.
+func (c Chart) SVG() []byte {
+	var xs, ys []float64
+	for _, s := range c.series {
+		for _, p := range s.points {
+			xs, ys = append(xs, p.x), append(ys, p.Value)
+			if p.Interval != nil && s.marked() {
+				ys = append(ys, p.Interval.Low, p.Interval.High)
+			}
+		}
+	}
+	d := drawing{x: c.x.scale(xs), y: c.y.scale(ys)}
+	d.x.from = float64(lineHeight + 12 + d.y.labelWidth())
+	d.x.to = float64(chartWidth - max(d.x.labelWidth()/2, 6) - 2)
+	d.y.from, d.y.to = plotTop+plotHeight, plotTop
+	d.axes(c.x.label, c.y.label)
 
-	legendWidth, baselines := vg.Length(0), 0
+	left, top, baselines := 4, plotTop+plotHeight+3*lineHeight+6, 0
+	height := top - lineHeight + 2
 	for i, s := range c.series {
-		look := lookOf(i)
+		style := styleOf(i)
 		if s.baseline {
-			look, baselines = baselineLook(baselines), baselines+1
+			style, baselines = baselineStyle(baselines), baselines+1
 		}
-		keys, err := s.addTo(p, look)
-		if err != nil {
-			return nil, fmt.Errorf("report: chart %q: %w", c.Title, err)
+		d.series(s, style)
+		if s.name == "" {
+			continue
 		}
-		if s.name != "" {
-			legend.Add(s.name, keys...)
-			legendWidth = max(legendWidth, legend.TextStyle.Width(s.name)+legend.ThumbnailWidth+2*chartMargin)
+		width := keyWidth + 6 + paint.Body.Width(s.name)
+		if left+width > chartWidth && left > 4 {
+			left, top = 4, top+lineHeight
 		}
+		d.key(s, style, float64(left), float64(top))
+		left, height = left+width+16, top+lineHeight/2
 	}
-	if c.x.fromZero {
-		p.X.Min = 0
-	}
-	if c.y.fromZero {
-		p.Y.Min = 0
-	}
-	c.x.apply(&p.X, sans)
-	c.y.apply(&p.Y, sans)
-
-	canvas := vgsvg.New(chartWidth, chartHeight)
-	area := draw.Crop(draw.New(canvas), 2, -chartMargin/2, 4, -chartMargin/2)
-	p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
-	legend.Draw(draw.Crop(area, area.Size().X-legendWidth+chartMargin, 0, 0, 0))
-	var file bytes.Buffer
-	if _, err := canvas.WriteTo(&file); err != nil {
-		return nil, err
-	}
-	// Arial and Helvetica have the same widths, and readers have one of the three.
-	return bytes.ReplaceAll(file.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif")), nil
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%gin" height="%.3fin" `+
+		`viewBox="0 0 %d %d" font-family="Liberation Sans,Arial,Helvetica,sans-serif" font-size="%d" `+
+		`fill="currentColor">`+"\n<title>%s</title>\n<desc>%s</desc>\n%s</svg>\n",
+		chartInches, chartInches*float64(height)/chartWidth, chartWidth, height, fontSize,
+		html.EscapeString(c.Title), html.EscapeString(c.Caption), d.Bytes())
 }
 
-// A look tells a series from the others by shape as well as by colour.
-type look struct {
-	color  color.Color
-	shape  draw.GlyphDrawer
-	dashes []vg.Length
+// A scale places the values of an axis.
+type scale struct {
+	ticks    []float64
+	labels   []string
+	from, to float64 // where the first and the last tick lie
 }
 
-// lookOf uses Okabe and Ito's colours, less the yellow, and Tol's wine. Open
-// shapes come first, since they still show where lines coincide.
-func lookOf(i int) look {
-	rgb := [maxLines]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000, 0x882255}[i%maxLines]
-	shapes := [maxLines]draw.GlyphDrawer{
-		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{},
-		draw.PlusGlyph{}, draw.CircleGlyph{}, draw.PyramidGlyph{}, draw.BoxGlyph{},
+// scale returns a scale of round numbers that holds the values.
+func (a axis) scale(values []float64) scale {
+	low, high := slices.Min(values), slices.Max(values)
+	if a.fromZero {
+		low = 0
 	}
-	return look{color: color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 255}, shape: shapes[i%maxLines]}
-}
-
-func baselineLook(i int) look {
-	return look{color: color.Gray{Y: 110}, shape: draw.RingGlyph{}, dashes: []vg.Length{vg.Length(5 - 4*i), 3}}
-}
-
-func (s series) Len() int { return len(s.points) }
-
-func (s series) XY(i int) (x, y float64) { return s.points[i].x, s.points[i].Value }
-
-func (s series) YError(i int) (below, above float64) {
-	if p := s.points[i]; p.Interval != nil {
-		return p.Value - p.Interval.Low, p.Interval.High - p.Value
-	}
-	return 0, 0
-}
-
-// addTo plots the series, and returns what stands for it in the legend.
-func (s series) addTo(p *plot.Plot, look look) ([]plot.Thumbnailer, error) {
-	const mostMarkers = 30 // on a line
-	line, markers, err := plotter.NewLinePoints(s)
-	if err != nil {
-		return nil, err
-	}
-	line.LineStyle = draw.LineStyle{Color: look.color, Width: 1.3, Dashes: look.dashes}
-	markers.GlyphStyle = draw.GlyphStyle{Color: look.color, Radius: 4, Shape: look.shape}
-	switch {
-	case s.scatter:
-		markers.Radius = 2.2
-		p.Add(markers)
-		return []plot.Thumbnailer{markers}, nil
-	case s.baseline || s.Len() > mostMarkers:
-		p.Add(line)
-		return []plot.Thumbnailer{line}, nil
-	}
-	if s.points[0].Interval != nil {
-		bars, err := plotter.NewYErrorBars(s)
-		if err != nil {
-			return nil, err
+	if high-low < 1e-9*max(math.Abs(high), 1) {
+		pad := max(math.Abs(high)/100, 0.001)
+		if a.kind != plainAxis && low >= 0 {
+			low = max(low, pad)
 		}
-		bars.Color, bars.Width = look.color, 0.7
-		p.Add(bars)
-	}
-	p.Add(line, markers)
-	return []plot.Thumbnailer{line, markers}, nil
-}
-
-// apply styles an axis whose range the data have set, and widens that range to
-// round numbers.
-func (a axis) apply(to *plot.Axis, face font.Font) {
-	to.Label.Text, to.Label.Padding = a.label, 6
-	to.Label.TextStyle.Font, to.Tick.Label.Font = face, face
-	to.Tick.Label.Font.Size, to.Tick.Length = 9, 3
-	if to.Max-to.Min < 1e-9*max(math.Abs(to.Max), 1) {
-		pad := max(math.Abs(to.Max)/100, 0.001)
-		to.Min, to.Max = to.Min-pad, to.Max+pad
-		if a.kind != plainAxis && to.Min+pad >= 0 {
-			to.Min = max(to.Min, 0)
-		}
-		if a.kind == shareAxis {
-			to.Max = min(to.Max, 1)
+		if low, high = low-pad, high+pad; a.kind == shareAxis {
+			high = min(high, 1)
 		}
 	}
-	step := roundStep((to.Max - to.Min) / 6)
+	leastStep := 0.0
 	if a.kind == countAxis {
-		step = max(step, 1)
+		leastStep = 1
 	}
-	const slack = 1e-9 // 0.3/0.1 is not 3
-	var ticks plot.ConstantTicks
-	for i := math.Floor(to.Min/step + slack); i <= math.Ceil(to.Max/step-slack); i++ {
-		value := i*step + 0 // turns −0 into 0
-		label := strconv.FormatFloat(value, 'f', max(0, -int(math.Floor(math.Log10(step)+slack))), 64)
+	s := scale{ticks: figure.Ticks(low, high, 5, leastStep)}
+	for _, value := range s.ticks {
+		label := figure.Tick(value, s.ticks)
 		if a.kind == shareAxis {
 			label = figure.Rate(value)
 		}
-		ticks = append(ticks, plot.Tick{Value: value, Label: label})
+		s.labels = append(s.labels, label)
 	}
-	// plot leaves out what lies outside the range, by however little.
-	to.Tick.Marker, to.Min, to.Max = ticks, min(to.Min, ticks[0].Value), max(to.Max, ticks[len(ticks)-1].Value)
+	return s
 }
 
-// roundStep returns the least of 1, 2 or 5 times a power of ten that is not below step.
-func roundStep(step float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(step)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= step {
-			return factor * power
+func (s scale) at(value float64) float64 {
+	return s.from + (s.to-s.from)*(value-s.ticks[0])/(s.ticks[len(s.ticks)-1]-s.ticks[0])
+}
+
+func (s scale) labelWidth() (widest int) {
+	for _, label := range s.labels {
+		widest = max(widest, paint.Body.Width(label))
+	}
+	return widest
+}
+
+// A drawing is the elements of a chart.
+type drawing struct {
+	bytes.Buffer
+	x, y scale
+}
+
+func (d *drawing) text(x, y float64, attributes, text string) {
+	fmt.Fprintf(d, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, html.EscapeString(text))
+}
+
+func (d *drawing) path(attributes, steps string) {
+	fmt.Fprintf(d, "<path fill=\"none\" %s d=\"%s\"/>\n", attributes, steps)
+}
+
+func (d *drawing) axes(xLabel, yLabel string) {
+	const middle = `text-anchor="middle"`
+	grid, axes := "", fmt.Sprintf("M%.1f %.1fV%.1fH%.1f", d.x.from, d.y.to, d.y.from, d.x.to)
+	for i, value := range d.x.ticks {
+		grid += fmt.Sprintf("M%.1f %.1fV%.1f", d.x.at(value), d.y.from, d.y.to)
+		axes += fmt.Sprintf("M%.1f %.1fv4", d.x.at(value), d.y.from)
+		d.text(d.x.at(value), d.y.from+lineHeight, middle, d.x.labels[i])
+	}
+	for i, value := range d.y.ticks {
+		grid += fmt.Sprintf("M%.1f %.1fH%.1f", d.x.from, d.y.at(value), d.x.to)
+		axes += fmt.Sprintf("M%.1f %.1fh-4", d.x.from, d.y.at(value))
+		d.text(d.x.from-7, d.y.at(value)+fontSize/3.0, `text-anchor="end"`, d.y.labels[i])
+	}
+	d.path(`stroke="currentColor" stroke-opacity=".15"`, grid)
+	d.path(`stroke="currentColor"`, axes)
+	d.text((d.x.from+d.x.to)/2, d.y.from+2*lineHeight, middle, xLabel)
+	d.text(-(d.y.from+d.y.to)/2, fontSize, middle+` transform="rotate(-90)"`, yLabel)
+}
+
+// marked reports whether a series has a marker on each point.
+func (s series) marked() bool {
+	const mostMarkers = 30 // on a line
+	return s.scatter || !s.baseline && len(s.points) <= mostMarkers
+}
+
+func (d *drawing) series(s series, style style) {
+	var line, bars, markers string
+	move := 'M'
+	for _, p := range s.points {
+		x, y := d.x.at(p.x), d.y.at(p.Value)
+		line, move = line+fmt.Sprintf("%c%.1f %.1f", move, x, y), 'L'
+		markers += fmt.Sprintf("M%.1f %.1f%s", x, y, style.markerOf(s))
+		if p.Interval != nil {
+			bars += fmt.Sprintf("M%.1f %.1fh6h-3V%.1fh-3h6", x-3, d.y.at(p.Interval.Low), d.y.at(p.Interval.High))
 		}
 	}
-	return 10 * power
+	if bars != "" && s.marked() {
+		d.path(fmt.Sprintf(`stroke="%s"`, style.color), bars)
+	}
+	d.trace(s, style, line, markers)
+}
+
+// key draws a series' entry in the legend, from the left end of its baseline.
+func (d *drawing) key(s series, style style, x, y float64) {
+	middle := y - fontSize/3.0
+	d.trace(s, style, fmt.Sprintf("M%.1f %.1fh%d", x, middle, keyWidth),
+		fmt.Sprintf("M%.1f %.1f%s", x+keyWidth/2, middle, style.markerOf(s)))
+	d.text(x+keyWidth+6, y, `text-anchor="start"`, s.name)
+}
+
+// trace draws whichever of a line and its markers the series has.
+func (d *drawing) trace(s series, style style, line, markers string) {
+	stroke := fmt.Sprintf(`stroke="%s" stroke-width="1.5" stroke-linejoin="round"`, style.color)
+	if !s.scatter {
+		d.path(fmt.Sprintf(`%s stroke-dasharray="%s"`, stroke, style.dashes), line)
+	}
+	if s.marked() {
+		d.path(stroke, markers)
+	}
+}
+
+// A style tells a series from the others by shape as well as by colour.
+type style struct {
+	color, dashes string
+	// marker is a path that starts from the point that it marks.
+	marker string
+}
+
+func (s style) markerOf(of series) string {
+	if of.scatter {
+		return "m-2.5 0a2.5 2.5 0 0 0 5 0a2.5 2.5 0 0 0-5 0"
+	}
+	return s.marker
+}
+
+// styleOf uses Okabe and Ito's colours, with a darker yellow. The shapes are open,
+// so that they still show where lines coincide.
+func styleOf(i int) style {
+	return [maxLines]style{
+		{"#0072b2", "none", "m-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0"}, // ring
+		{"#d55e00", "none", "m-4-4h8v8h-8z"},                     // square
+		{"#009e73", "none", "m0-5l4.5 8h-9z"},                    // triangle
+		{"#cc79a7", "none", "m-4-4l8 8m0-8l-8 8"},                // cross
+		{"#e69f00", "none", "m-5 0h10m-5-5v10"},                  // plus
+		{"#56b4e9", "none", "m0-5l5 5l-5 5l-5-5z"},               // diamond
+		{"currentColor", "none", "m0 5l4.5-8h-9z"},               // triangle, point down
+		{"#997700", "none", "m-4-4h8l-8 8h8z"},                   // hourglass
+	}[i%maxLines]
+}
+
+func baselineStyle(i int) style {
+	return style{color: "#808080", dashes: [...]string{"7 4", "2 4"}[i%2]}
 }

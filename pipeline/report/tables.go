@@ -10,8 +10,8 @@ import (
 	"github.com/hopdenoise/hopdenoise/pipeline/score"
 )
 
-// A table has a header as its first line. Its first Names columns are names,
-// and the rest figures.
+// A table has a header as its first line, in which a cell may be two lines of
+// text. Its first Names columns are names, and the rest figures.
 type table struct {
 	Lines [][]string
 	Names int
@@ -21,14 +21,20 @@ func (t table) String() string {
 	if len(t.Lines) == 0 {
 		return ""
 	}
-	widths := make([]int, len(t.Lines[0]))
-	for _, line := range t.Lines {
+	upper, lower := make([]string, len(t.Lines[0])), slices.Clone(t.Lines[0])
+	for i, text := range lower {
+		if above, below, ok := strings.Cut(text, "\n"); ok {
+			upper[i], lower[i] = above, below
+		}
+	}
+	all, widths := append([][]string{upper, lower}, t.Lines[1:]...), make([]int, len(upper))
+	for _, line := range all {
 		for i, text := range line {
 			widths[i] = max(widths[i], utf8.RuneCountInString(text))
 		}
 	}
 	var lines []string
-	for _, line := range t.Lines {
+	for _, line := range all {
 		cells := make([]string, len(line))
 		for i, text := range line {
 			if cells[i] = fmt.Sprintf("%*s", widths[i], text); i < t.Names {
@@ -37,7 +43,7 @@ func (t table) String() string {
 		}
 		lines = append(lines, strings.TrimRight(strings.Join(cells, "  "), " "))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(nonEmpty(lines), "\n")
 }
 
 // A measure is one line of the summary of a condition.
@@ -119,7 +125,10 @@ func sweepSummary(totals []Total) table {
 		}
 		return []string{value}
 	}
-	header := slices.Concat(cells("errors removed", ""), cells("exact", ""), cells("accuracy", ""), []string{"F-measure", "median: removed", "exact"})
+	const interval = "95%\ninterval"
+	header := slices.Concat(
+		cells("restored\nerrors removed", interval), cells("restored\nexact", interval), cells("restored\naccuracy", interval),
+		[]string{"restored\nF-measure", "3×3 median\nerrors removed", "3×3 median\nexact"})
 	return sweepTable(totals, header, func(t Total) (line []string) {
 		for _, m := range all[:sweepMeasures-1] {
 			line = append(line, cells(cutInterval(m.of(t.After)))...)

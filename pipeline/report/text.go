@@ -42,10 +42,10 @@ func (r *Row) Note() string {
 			parts = append(parts, figure.Counted(r.After.MarksLost, "small mark")+" lost")
 		}
 	case r.Change != nil:
-		parts = append(parts, r.Change.String())
+		parts = nonEmpty([]string{r.done(), r.Change.String()})
 	}
-	if r.MeasuredNoise != nil && r.After == nil {
-		parts = append(parts, "noise "+figure.Percent(r.MeasuredNoise.strongest()))
+	if r.noisy() && r.After == nil {
+		parts = append(parts, "noise: "+describeNoise(*r.MeasuredNoise))
 	}
 	if r.Spared > 0 {
 		parts = append(parts, figure.Counted(r.Spared, "region")+" left alone")
@@ -57,16 +57,13 @@ func (r *Row) Note() string {
 		parts = append(parts, r.Ending)
 	}
 	if r.doubtful() {
-		parts = append(parts, "doubtful: "+r.Doubt)
+		parts = append(parts, "needs a look: "+r.Doubt)
 	}
 	return strings.Join(parts, " · ")
 }
 
 // doubtful reports whether there is a doubt that no clean image has settled.
 func (r *Row) doubtful() bool { return r.Doubt != "" && (r.After == nil || !r.After.Exact()) }
-
-// strongest stands for the noise where one figure has to.
-func (n Noise) strongest() float64 { return max(n.InkAdded+n.Specks, n.InkLost) }
 
 // describe returns a phrase such as "hebb, sync, 5 stored, 20% noise".
 func (c Condition) describe() string {

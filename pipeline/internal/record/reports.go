@@ -54,8 +54,11 @@ func isReport(path string) bool {
 	return err == nil && (len(head) == 0 || report.Recognize(head))
 }
 
-// Write tries every file, and returns every failure.
+// Write tries every file, and returns every failure. It then frees the pictures.
 func (r *Reports) Write(result *report.Report) error {
+	if r.gallery != nil {
+		defer r.gallery.Close()
+	}
 	var errs []error
 	for i, file := range r.files {
 		errs = append(errs, file.Write(func(w io.Writer) error { return result.Write(w, r.formats[i], r.gallery) }))

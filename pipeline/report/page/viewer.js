@@ -1,171 +1,160 @@
-// The before/after slider. Pictures stay as packed bits, and only the part in
-// view is drawn, so that a large page is as quick as a small one.
-"use strict";
 
-const byId = id => document.getElementById(id);
-
+// Two views of one picture, side by side or under a slider, which move and zoom together.
 const viewer = (() => {
   const stage = byId("stage"), split = byId("split");
-  const sides = ["left", "right"].map(side => ({ canvas: byId(side), select: byId(side + "-layer") }));
-  // Screen pixels for each pixel of the image. Whole ratios never blur.
-  const zooms = [32, 24, 16, 12, 10, 8, 6, 5, 4, 3, 2].map(shrink => 1 / shrink).concat([1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 96]);
-  const inkRemoved = [0xd5, 0x5e, 0x00], inkAdded = [0x00, 0x72, 0xb2];
+  const panes = ["left", "right"].map(side => ({ canvas: byId(side), select: byId(side + "-layer") }));
+  const zooms = [64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2].map(shrink => 1 / shrink)
+    .concat([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128]);
 
-  let wanted = null; // the picture last asked for, which may still be unpacking
-  let image = null; // {width, height, rowBytes, views}: a view is a pair of layers to compare
-  let zoom = 1, centre = { x: 0, y: 0 }, frame = 0;
+  let picture = null, spots = [], spot; // a spot is [x, y, width, height]
+  let zoom = 1, chosenZoom = null; // the reader's choice carries over to the next page, and 0 means to fit
+  let centre = { x: 0, y: 0 }, frame = 0;
 
-  async function unpack(picture) {
-    const packed = Uint8Array.from(atob(picture.bits), letter => letter.charCodeAt(0));
-    const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-    const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-    const rowBytes = Math.ceil(picture.width / 64) * 8, size = rowBytes * picture.height, layers = {};
-    picture.layers.forEach((name, n) => {
-      const layer = layers[name] = bytes.subarray(n * size, (n + 1) * size);
-      for (let i = 0; n > 0 && i < size; i++) layer[i] ^= bytes[i];
-    });
-    const { noisy, restored, clean } = layers;
-    const views = Object.entries({
-      noisy: [noisy, noisy], clean: [clean, clean], restored: [restored, restored],
-      changes: [noisy, restored], errors: [clean, restored],
-    }).filter(([, [from]]) => from);
-    return { width: picture.width, height: picture.height, rowBytes, views: new Map(views) };
+  const room = () => ({ x: panes[0].canvas.clientWidth, y: panes[0].canvas.clientHeight });
+  // Screen pixels for each pixel of the page, which differ between the axes of a fax.
+  const scale = () => ({ x: zoom * picture.shape.X / picture.size.X, y: zoom * picture.shape.Y / picture.size.Y });
+
+  function fittingZoom() {
+    const fitting = Math.min(room().x / picture.shape.X, room().y / picture.shape.Y, zooms.at(-1));
+    return fitting < 2 ? fitting : Math.floor(fitting);
   }
 
-  // Counts the pixels removed, added and kept in each box, `shrink` wide, of a block of boxes.
-  function countBoxes([from, to], shrink, left, top, columns, rows) {
-    const counts = new Uint16Array(3 * columns * rows);
-    const firstX = left * shrink, endX = Math.min((left + columns) * shrink, image.width);
-    for (let y = top * shrink; y < Math.min((top + rows) * shrink, image.height); y++) {
-      const line = (Math.floor(y / shrink) - top) * columns - left;
-      for (let byte = firstX >> 3; byte * 8 < endX; byte++) {
-        const before = from[y * image.rowBytes + byte], after = to[y * image.rowBytes + byte];
-        for (let inked = before | after; inked; inked &= inked - 1) {
-          const bit = 31 - Math.clz32(inked & -inked), x = byte * 8 + bit;
-          if (x < firstX || x >= endX) continue;
-          counts[3 * (line + Math.floor(x / shrink)) + (before >> bit & 1) + 2 * (after >> bit & 1) - 1]++;
-        }
-      }
-    }
-    return counts;
-  }
-
-  function colour(counts, area, inkDarkness, pixels) {
-    for (let i = 0; 3 * i < counts.length; i++) {
-      const removed = counts[3 * i], added = counts[3 * i + 1], grey = 255 - inkDarkness * counts[3 * i + 2] / area;
-      const strength = removed + added && (1 + 3 * Math.sqrt((removed + added) / area)) / 4;
-      const tint = removed > added ? inkRemoved : inkAdded;
-      for (let c = 0; c < 3; c++) pixels[4 * i + c] = strength ? 255 - strength * (255 - tint[c]) : grey;
-      pixels[4 * i + 3] = 255;
+  function drawPane({ canvas, select }) {
+    const ratio = devicePixelRatio, x = scale().x * ratio, y = scale().y * ratio;
+    canvas.width = Math.round(room().x * ratio);
+    canvas.height = Math.round(room().y * ratio);
+    const left = Math.round(canvas.width / 2 - centre.x * x), top = Math.round(canvas.height / 2 - centre.y * y);
+    const context = canvas.getContext("2d");
+    context.setTransform(x, 0, 0, y, left, top);
+    pictures.paint(context, picture, select.value);
+    context.resetTransform();
+    context.strokeStyle = "#009e73";
+    for (const ringed of spots) {
+      const [spotX, spotY, width, height] = ringed, gap = 8 * ratio;
+      context.lineWidth = (ringed === spot ? 3 : 1) * ratio;
+      context.beginPath();
+      context.roundRect(left + spotX * x - gap, top + spotY * y - gap, width * x + 2 * gap, height * y + 2 * gap, gap);
+      context.stroke();
     }
   }
 
-  function drawSide({ canvas, select }) {
-    const width = canvas.width = stage.clientWidth, height = canvas.height = stage.clientHeight;
-    const shrink = Math.round(Math.max(1 / zoom, 1)), scale = Math.max(zoom, 1);
-    // Where the image's corner lies on the stage, and which of its boxes are in view.
-    const cornerX = Math.round(width / 2 - centre.x * zoom), cornerY = Math.round(height / 2 - centre.y * zoom);
-    const left = Math.max(0, Math.floor(-cornerX / scale)), top = Math.max(0, Math.floor(-cornerY / scale));
-    const columns = Math.ceil(Math.min(image.width / shrink, (width - cornerX) / scale)) - left;
-    const rows = Math.ceil(Math.min(image.height / shrink, (height - cornerY) / scale)) - top;
-    if (columns <= 0 || rows <= 0) return;
-
-    const view = image.views.get(select.value), boxes = new ImageData(columns, rows);
-    colour(countBoxes(view, shrink, left, top, columns, rows), shrink * shrink, view[0] === view[1] ? 255 : 64, boxes.data);
-    const unscaled = new OffscreenCanvas(columns, rows), context = canvas.getContext("2d");
-    unscaled.getContext("2d").putImageData(boxes, 0, 0);
-    context.imageSmoothingEnabled = false;
-    context.drawImage(unscaled, cornerX + left * scale, cornerY + top * scale, columns * scale, rows * scale);
+  // A page that fits stays in the middle, and a larger one leaves no gap at its edges.
+  function keepInView() {
+    const keep = (at, whole, seen) => whole <= seen ? whole / 2 : clamp(at, seen / 2, whole - seen / 2);
+    centre = {
+      x: keep(centre.x, picture.size.X, room().x / scale().x),
+      y: keep(centre.y, picture.size.Y, room().y / scale().y),
+    };
   }
 
   function draw() {
-    if (!image) return;
-    centre = { x: Math.min(Math.max(centre.x, 0), image.width), y: Math.min(Math.max(centre.y, 0), image.height) };
-    sides.forEach(drawSide);
-    byId("zoom").value = zoom < 1 ? "1:" + Math.round(1 / zoom) : zoom + ":1";
-    byId("legend").hidden = !sides.some(({ select }) => ["changes", "errors"].includes(select.value));
+    if (!picture) return;
+    keepInView();
+    byId("zoom").value = Math.round(100 * zoom) + "%";
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => picture && panes.forEach(drawPane));
   }
 
-  function drawSoon() {
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(draw);
+  function moveBy(x, y) {
+    if (!picture) return;
+    centre = { x: centre.x + x / scale().x, y: centre.y + y / scale().y };
+    draw();
+  }
+
+  // Zooms, keeping still the point under the pointer, if there is one.
+  function zoomTo(next, pointer) {
+    if (!picture) return;
+    let x = 0, y = 0;
+    if (pointer) {
+      const boxes = panes.map(({ canvas }) => canvas.getBoundingClientRect());
+      const box = boxes.findLast(({ left, top }) => left <= pointer.clientX && top <= pointer.clientY) ?? boxes[0];
+      x = pointer.clientX - box.left - box.width / 2;
+      y = pointer.clientY - box.top - box.height / 2;
+    }
+    centre = { x: centre.x + x / scale().x, y: centre.y + y / scale().y };
+    zoom = chosenZoom = clamp(next, Math.min(fittingZoom(), 1), zooms.at(-1));
+    moveBy(-x, -y);
   }
 
   function fit() {
-    zoom = zooms.findLast(z => z * image.width <= stage.clientWidth && z * image.height <= stage.clientHeight) ?? zooms[0];
-    centre = { x: image.width / 2, y: image.height / 2 };
+    if (picture) zoomTo(fittingZoom());
+    chosenZoom = 0;
   }
 
-  // Zooms by so many steps, keeping still the point under the pointer, if there is one.
-  function zoomBy(steps, pointer) {
-    const next = zooms[Math.min(Math.max(zooms.indexOf(zoom) + steps, 0), zooms.length - 1)];
-    if (pointer) {
-      const box = stage.getBoundingClientRect(), gain = 1 / zoom - 1 / next;
-      centre.x += (pointer.clientX - box.left - box.width / 2) * gain;
-      centre.y += (pointer.clientY - box.top - box.height / 2) * gain;
-    }
-    zoom = next;
-    draw();
-  }
+  const zoomIn = () => zoomTo(zooms.find(step => step > zoom) ?? zoom);
+  const zoomOut = () => zoomTo(zooms.findLast(step => step < zoom) ?? zoom);
 
   function moveDivider(percent) {
     split.value = percent;
     stage.style.setProperty("--split", split.value + "%");
   }
 
-  split.oninput = () => moveDivider(split.value);
-  sides.forEach(({ select }) => select.onchange = draw);
-  byId("zoom-in").onclick = () => zoomBy(1);
-  byId("zoom-out").onclick = () => zoomBy(-1);
-  byId("zoom-actual").onclick = () => zoomBy(zooms.indexOf(1) - zooms.indexOf(zoom));
-  byId("zoom-fit").onclick = () => image && (fit(), draw());
-  stage.ondblclick = event => zoomBy(event.shiftKey ? -3 : 3, event);
-  let scrolled = 0; // a touchpad sends many small turns
-  stage.addEventListener("wheel", event => {
-    if (!event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    if (Math.abs(scrolled += event.deltaY) < 20) return;
-    zoomBy(-Math.sign(scrolled), event);
-    scrolled = 0;
-  }, { passive: false });
+  // One pointer drags the picture or the divider, and two pinch.
+  const pointers = new Map();
   stage.onpointerdown = down => {
-    if (down.button !== 0) return;
-    const start = { ...centre }, box = stage.getBoundingClientRect();
+    if (down.button !== 0 || !picture) return;
     stage.setPointerCapture(down.pointerId);
-    stage.onpointermove = move => {
-      if (down.target === byId("divider")) return moveDivider(100 * (move.clientX - box.left) / box.width);
-      centre = { x: start.x - (move.clientX - down.clientX) / zoom, y: start.y - (move.clientY - down.clientY) / zoom };
-      drawSoon();
-    };
+    pointers.set(down.pointerId, { x: down.clientX, y: down.clientY, onDivider: down.target === byId("divider") });
   };
-  stage.onpointerup = stage.onpointercancel = () => stage.onpointermove = null;
-  addEventListener("resize", drawSoon);
+  stage.onpointermove = ({ pointerId, clientX: x, clientY: y }) => {
+    const last = pointers.get(pointerId);
+    if (!last) return;
+    const other = [...pointers.values()].find(pointer => pointer !== last), box = stage.getBoundingClientRect();
+    if (other) {
+      const apart = (fromX, fromY) => Math.max(Math.hypot(fromX - other.x, fromY - other.y), 1);
+      zoomTo(zoom * apart(x, y) / apart(last.x, last.y), { clientX: other.x, clientY: other.y });
+    } else if (last.onDivider) {
+      moveDivider(100 * (x - box.left) / box.width);
+    } else {
+      moveBy(last.x - x, last.y - y);
+    }
+    Object.assign(last, { x, y });
+  };
+  stage.onpointerup = stage.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
+  stage.ondblclick = event => zoomTo(zoom * (event.shiftKey ? 0.5 : 2), event);
+  stage.addEventListener("wheel", event => {
+    if (!event.ctrlKey && !event.metaKey) return; // a pinch on a touchpad comes with Ctrl
+    event.preventDefault();
+    zoomTo(zoom * Math.exp(-clamp(event.deltaY, -30, 30) / 100), event);
+  }, { passive: false });
+  stage.onkeydown = event => {
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!way || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    moveBy(way[0] * room().x / 5, way[1] * room().y / 5);
+  };
 
-  // Shows a picture. One that does not fit opens at 1:1 where most changed, since
-  // shrinking hides both noise and damage. Images of one size keep the zoom.
-  async function show(picture) {
-    wanted = picture;
-    byId("absent").hidden = Boolean(picture);
+  split.oninput = () => moveDivider(split.value);
+  byId("overlay").onchange = ({ target }) => split.hidden = !stage.classList.toggle("overlay", target.checked);
+  panes.forEach(({ select }) => select.onchange = draw);
+  byId("zoom-in").onclick = zoomIn;
+  byId("zoom-out").onclick = zoomOut;
+  byId("zoom-actual").onclick = () => zoomTo(1);
+  byId("zoom-fit").onclick = fit;
+  new ResizeObserver(draw).observe(panes[0].canvas);
+
+  // Shows a picture, or none, with rings around its spots. It opens enlarged on the given spot or, with
+  // none, at 1:1 where most changed, since shrinking hides both noise and damage.
+  function show(shown, allSpots = [], current) {
+    [picture, spots, spot] = [shown, allSpots, current];
+    byId("ring-key").hidden = !spots.length;
+    byId("reduced").hidden = !picture?.overview;
     if (!picture) return;
-    const unpacked = await unpack(picture), last = image;
-    if (wanted !== picture) return;
-    image = unpacked;
-    const names = [...image.views.keys()];
-    sides.forEach(({ select }, n) => {
-      const chosen = names.includes(select.value) ? select.value : [names[0], "restored"][n];
+    const names = [...picture.views.keys()];
+    panes.forEach(({ select }, n) => {
+      const chosen = names.includes(select.value) ? select.value : [names[0], names.at(-1)][n];
       select.replaceChildren(...names.map(name => new Option(name, name, false, name === chosen)));
     });
-    if (last?.width !== image.width || last?.height !== image.height) {
-      fit();
-      zoom = Math.max(zoom, 1);
+    zoom = chosenZoom ?? (spot ? 2 : 1);
+    centre = { x: picture.focus.X, y: picture.focus.Y };
+    if (spot) {
+      const [x, y, width, height] = spot;
+      centre = { x: x + width / 2, y: y + height / 2 };
+      if (zoom) zoom *= Math.min(1, 0.85 * room().x / scale().x / width, 0.85 * room().y / scale().y / height);
     }
-    const place = (focus, whole, room) => whole <= room ? whole / 2 : Math.min(Math.max(focus, room / 2), whole - room / 2);
-    centre = {
-      x: place(picture.focus.X, image.width, stage.clientWidth / zoom),
-      y: place(picture.focus.Y, image.height, stage.clientHeight / zoom),
-    };
+    zoom = Math.max(zoom, fittingZoom());
     draw();
   }
 
-  return { show };
+  return { show, keys: { "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: fit, 1: () => zoomTo(1) } };
 })();
