@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/color/palette"
 	"image/draw"
 	"image/gif"
 	"image/jpeg"
@@ -124,10 +125,27 @@ func TestGIFFrameLiesOnPaper(t *testing.T) {
 	expectPattern(t, pagesOf(t, file.Bytes(), midGrey)[0].Pattern, hopfield.MustParsePattern("..../.##."))
 }
 
+func TestAnimatedGIFIsRefused(t *testing.T) {
+	for _, colours := range []color.Palette{{color.Black, color.White}, palette.Plan9} {
+		frame := image.NewPaletted(image.Rect(0, 0, 300, 200), colours)
+		draw.Draw(frame, frame.Rect, pagetest.Random(300, 200, 0.5), image.Point{}, draw.Src)
+		for _, config := range []image.Config{{}, {ColorModel: colours, Width: 300, Height: 200}} {
+			var file bytes.Buffer
+			animation := &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{5, 5}, Config: config}
+			if err := gif.EncodeAll(&file, animation); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := imageio.NewReader(&file, imageio.Options{}); !errors.Is(err, imageio.ErrUnsupported) {
+				t.Errorf("%d colours: got error %v", len(colours), err)
+			}
+		}
+	}
+}
+
 func TestLimitIsCheckedFromTheHeader(t *testing.T) {
 	for _, head := range []string{
 		"\x89PNG\r\n\x1a\n" + pagetest.Chunk("IHDR", "\x00\x03\x0d\x40\x00\x03\x0d\x40\x08\x00\x00\x00\x00"),
-		"\xff\xd8" + pagetest.Segment(0xc0, "\x08\xff\xff\xff\xff\x01\x01\x11\x00") + "\xff\xda\x00\x08",
+		"\xff\xd8" + pagetest.Segment(0xc0, "\x08\xff\xff\xff\xff\x01\x01\x11\x00") + "\xff\xda\x00\x02",
 		"GIF89a\xff\xff\xff\xff\x00\x00\x00",
 		"P4 30000 30000\n",
 		"P4 1 2000000\n",

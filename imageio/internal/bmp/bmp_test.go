@@ -2,8 +2,11 @@ package bmp
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
 	"image"
 	"image/color/palette"
+	"io"
 	"math/rand/v2"
 	"testing"
 
@@ -51,6 +54,24 @@ func TestReadAgreesWithLibrary(t *testing.T) {
 		page, got := pagetest.Decode(t, Read, file)
 		if !bytes.Equal(got.Pix, raster.FromImage(want).Grey.Pix) || page.Resolution != (raster.Resolution{X: 300, Y: 98}) {
 			t.Errorf("file %d: got %v at %v, want %v at 300x98", i, got.Pix, page.Resolution, raster.FromImage(want).Grey.Pix)
+		}
+	}
+}
+
+func TestCutRunLengthsAreRefused(t *testing.T) {
+	for file, compression := range map[int]byte{1: 2, 2: 1} { // 4 and 8 bits
+		head := files(t)[file]
+		head = head[:binary.LittleEndian.Uint32(head[atPixelOffset:])]
+		head[atCompression] = compression
+		whole := append(head, "\x0d\x01\x00\x00\x0d\x01\x00\x00\x0d\x01"...)
+		for n := len(head); n <= len(whole); n++ {
+			pages, err := Read(raster.InMemory(whole[:n]))
+			if err == nil {
+				_, err = pages[0].Decode()
+			}
+			if errors.Is(err, io.ErrUnexpectedEOF) != (n < len(whole)) {
+				t.Errorf("compression %d, %d of %d bytes: got error %v", compression, n, len(whole), err)
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"golang.org/x/image/font"
@@ -175,4 +176,10 @@ func Encode(tb testing.TB, newEncoder func(raster.Settings) raster.Encoder, p *h
 		tb.Fatal(err)
 	}
 	return file
+}
+
+// JPEG returns what libjpeg's cjpeg makes of a Netpbm file.
+func JPEG(tb testing.TB, netpbm []byte, options ...string) []byte {
+	tb.Helper()
+	return Run(tb, netpbm, "cjpeg", strings.Fields(strings.Join(options, " "))...)
 }

@@ -39,10 +39,14 @@ type blocks struct {
 	offsets, counts []int64 // for each plane in turn
 	compression     int
 	lowBitFirst     bool
+	jpeg            *jpegBlocks // nil under any other compression
 }
 
 // blockSize returns the size of a strip or tile, as far down as the page reaches.
 func (d *directory) blockSize(page image.Point) image.Point {
+	if d.isOneStream() {
+		return page
+	}
 	return image.Pt(
 		cmp.Or(d.value(tagTileWidth, 0), page.X),
 		min(cmp.Or(d.value(tagTileHeight, 0), d.value(tagRowsPerStrip, 0), page.Y), page.Y))
@@ -50,18 +54,22 @@ func (d *directory) blockSize(page image.Point) image.Point {
 
 // blockMemory returns the most that is held to read the blocks of a page: their
 // places, a block's rows and each plane's decoder, and any block that is read whole.
-func (d *directory) blockMemory(page image.Point, planes int) int64 {
+func (d *directory) blockMemory(page image.Point, s *samples) int64 {
 	block := d.blockSize(page)
 	count := int64(page.X/max(block.X, 1)+1) * int64(page.Y/max(block.Y, 1)+1)
-	total := int64(planes)*(32*count+3*streamBytes) + 32*int64(block.X)
+	total := int64(s.planes)*(32*count+3*streamBytes) + 32*int64(block.X)
 	compression := d.value(tagCompression, uncompressed)
 	if fax := faxRuns <= compression && compression <= faxGroup4; fax || d.isJPEG() {
-		total += 2 * min(d.src.Size(), mostStored(block))
+		total += 2 * min(d.src.Size(), mostStored(block)) // the block, and a mended copy
+	}
+	if d.isJPEG() {
+		total += int64(s.planes) * jpegMemory(block, s.Samples/s.planes)
 	}
 	return total
 }
 
-// mostStored is more than the fax or JPEG coding of a block can need.
+// mostStored is more than fax or JPEG coding can need for the part of a block that
+// lies on the page.
 func mostStored(block image.Point) int64 { return 1<<20 + 8*raster.Area(block) }
 
 func (d *directory) blocks(planes int) (*blocks, error) {
@@ -69,7 +77,7 @@ func (d *directory) blocks(planes int) (*blocks, error) {
 		directory:   d,
 		page:        image.Pt(d.value(tagWidth, 0), d.value(tagHeight, 0)),
 		compression: cmp.Or(d.value(tagCompression, 0), uncompressed),
-		lowBitFirst: d.value(tagFillOrder, 1) == 2,
+		lowBitFirst: d.value(tagFillOrder, 1) == 2 && !d.isJPEG(),
 	}
 	b.block = d.blockSize(b.page)
 	if b.block.X > max(2*b.page.X, 1<<13) {
@@ -77,6 +85,11 @@ func (d *directory) blocks(planes int) (*blocks, error) {
 	}
 	b.across = (b.page.X + b.block.X - 1) / b.block.X
 	b.count = b.across * ((b.page.Y + b.block.Y - 1) / b.block.Y)
+	if d.isOneStream() {
+		offset, length := d.interchange()
+		b.offsets, b.counts = []int64{offset}, []int64{length}
+		return b, nil
+	}
 	offsets, counts := tagStripOffsets, tagStripByteCounts
 	if d.entry(tagTileOffsets) != nil {
 		offsets, counts = tagTileOffsets, tagTileByteCounts
@@ -130,8 +143,11 @@ const streamBytes = 32 << 10
 
 var streams = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, streamBytes) }}
 
-// expand calls read with the uncompressed rows of block i, which it never holds whole.
+// expand calls read with the uncompressed rows of block i.
 func (b *blocks) expand(i int, read func(io.Reader) error) error {
+	if b.jpeg != nil {
+		return b.jpeg.expand(i, read)
+	}
 	var section io.Reader = io.NewSectionReader(b.src, b.offsets[i], b.counts[i])
 	if b.lowBitFirst {
 		section = reversingReader{section}

@@ -18,6 +18,11 @@ func (d *directory) decode() (raster.Pixels, error) {
 	if err != nil {
 		return raster.Pixels{}, err
 	}
+	if d.isJPEG() {
+		if err := b.startJPEG(s); err != nil {
+			return raster.Pixels{}, err
+		}
+	}
 	if s.Depth != 1 || s.Samples != 1 {
 		return b.readTones(s)
 	}
@@ -135,7 +140,9 @@ func (b *blocks) readTones(s *samples) (raster.Pixels, error) {
 			return raster.Pixels{}, err
 		}
 	}
-	return canvas.Pixels(), nil
+	result := canvas.Pixels()
+	result.Lossy = b.jpeg != nil
+	return result, nil
 }
 
 // expandPlanes opens block i in each of n planes, and calls read with them all.

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"io"
-
-	jpegtiff "github.com/hhrutter/tiff"
 
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
@@ -70,12 +66,10 @@ func (d *directory) page() raster.Page {
 	// A page whose samples cannot be read costs nothing: decode fails at once.
 	switch s, err := d.samples(); {
 	case err != nil:
-	case d.isJPEG():
-		page = raster.Library(size, 8, d.decodeJPEG)
 	case s.Depth == 1 && s.Samples == 1:
-		page.Bilevel, page.Memory = true, raster.PackedBytes(size)+d.blockMemory(size, 1)
+		page.Bilevel, page.Memory = true, raster.PackedBytes(size)+d.blockMemory(size, s)
 	default:
-		page.Memory = s.Memory(size) + d.blockMemory(size, s.planes)
+		page.Memory = s.Memory(size) + d.blockMemory(size, s)
 	}
 	var metadata Metadata
 	metadata.addDirectory(d)
@@ -85,28 +79,4 @@ func (d *directory) page() raster.Page {
 	}
 	metadata.Describe(&page)
 	return page
-}
-
-func (d *directory) isJPEG() bool {
-	compression := d.value(tagCompression, uncompressed)
-	return compression == oldJPEG || compression == newJPEG
-}
-
-func (d *directory) decodeJPEG() (image.Image, error) {
-	if d.wide == 8 {
-		return nil, raster.Unsupported("BigTIFF with JPEG compression")
-	}
-	img, err := jpegtiff.DecodeAt(io.NewSectionReader(d.src, 0, d.src.Size()), d.offset)
-	_, byTIFF := errors.AsType[jpegtiff.UnsupportedError](err)
-	_, byJPEG := errors.AsType[jpeg.UnsupportedError](err)
-	if byTIFF || byJPEG || err != nil && d.value(tagCompression, 0) == oldJPEG {
-		return nil, raster.Unsupported("this kind of JPEG in TIFF (%v)", err)
-	}
-	// The library takes JPEG's zero for black, whatever the page says.
-	if grey, ok := img.(*image.Gray); ok && d.value(tagPhotometric, blackIsZero) == whiteIsZero {
-		for i, level := range grey.Pix {
-			grey.Pix[i] = ^level
-		}
-	}
-	return img, err
 }

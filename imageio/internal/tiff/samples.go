@@ -71,8 +71,8 @@ func (d *directory) samples() (*samples, error) {
 func (d *directory) photometric(s *samples) int {
 	guess := blackIsZero
 	switch {
-	case s.Samples >= 3 && d.value(tagCompression, 0) == oldJPEG:
-		guess = yCbCr
+	case s.Samples == 3 && d.value(tagCompression, 0) == oldJPEG:
+		return yCbCr // whatever the field says
 	case s.Samples >= 3:
 		guess = rgb
 	case d.entry(tagColorMap) != nil:

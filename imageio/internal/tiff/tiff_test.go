@@ -41,6 +41,7 @@ func build(pages ...testPage) []byte {
 			tagStripOffsets: {0}, tagStripByteCounts: {uint16(len(page.data))},
 		}
 		maps.Copy(all, page.fields)
+		maps.DeleteFunc(all, func(_ tag, values []uint16) bool { return values == nil })
 		entries := order.AppendUint16(nil, uint16(len(all)))
 		for _, t := range slices.Sorted(maps.Keys(all)) {
 			var values []byte
@@ -95,6 +96,10 @@ func layouts() map[string]testPage {
 		"premultiplied":     {fields{tagSamplesPerPixel: {4}, tagPhotometric: {rgb}, tagExtraSamples: {1}}, "\x00\x00\x00\xff\x80\x80\x80\x80"},
 		"CMYK":              {fields{tagSamplesPerPixel: {4}, tagPhotometric: {separated}}, "\x00\x00\x00\xff\x00\x00\x00\x00"},
 		"Lab":               {fields{tagSamplesPerPixel: {3}, tagPhotometric: {lab}}, "\x00\x00\x00\xff\x00\x00"},
+		"Lab with alpha":    {fields{tagSamplesPerPixel: {4}, tagPhotometric: {lab}, tagExtraSamples: {2}}, "\x00\x00\x00\xff\x00\x00\x00\x00"},
+		"grey, unsaid":      {fields{tagPhotometric: nil}, "\x00\xff"},
+		"RGB, unsaid":       {fields{tagPhotometric: nil, tagSamplesPerPixel: {3}}, "\x00\x00\x00\xff\xff\xff"},
+		"1-bit, unsaid":     {fields{tagPhotometric: nil, tagBitsPerSample: {1}}, "\x80"},
 		"planes":            {fields{tagSamplesPerPixel: {2}, tagPlanar: {2}, tagStripOffsets: {0, 2}, tagStripByteCounts: {2, 2}}, "\x00\x00\xff\x00"},
 		"tiles":             {fields{tagBitsPerSample: {1}, tagTileWidth: {1}, tagStripOffsets: {0, 1}, tagStripByteCounts: {1, 1}}, "\x7f\xff"},
 		"no byte count":     {fields{tagStripByteCounts: {0}}, "\x00\xff"},
@@ -178,11 +183,16 @@ func write(tb testing.TB, patterns ...*hopfield.Pattern) (file []byte) {
 
 func tiffcp(t *testing.T, file []byte, options string) []byte {
 	t.Helper()
+	return tiffTool(t, "tiffcp", file, options)
+}
+
+func tiffTool(t *testing.T, program string, file []byte, options string) []byte {
+	t.Helper()
 	in, out := filepath.Join(t.TempDir(), "in.tif"), filepath.Join(t.TempDir(), "out.tif")
 	if err := os.WriteFile(in, file, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	pagetest.Run(t, nil, "tiffcp", append(strings.Fields(options), in, out)...)
+	pagetest.Run(t, nil, program, append(strings.Fields(options), in, out)...)
 	file, err := os.ReadFile(out)
 	if err != nil {
 		t.Fatal(err)
@@ -254,6 +264,9 @@ func TestGreyAgainstLibtiff(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, page := range layouts() {
 		f.Add(build(page))
+	}
+	for _, file := range oldStyles(pagetest.JPEG(f, []byte("P6 1 1 255\nabc"))) {
+		f.Add(file)
 	}
 	const big = "II+\x00\x08\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00"
 	const one = "\x10\x00\x01\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00"
