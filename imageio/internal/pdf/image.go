@@ -98,15 +98,8 @@ func (p *picture) bilevel() bool {
 }
 
 func (p *picture) chooseDecoder() error {
-	area, stored := raster.Area(p.size), 2*p.stream.Len()
-	// PDFium keeps the stream, and each of its own copies of the pixels, in
-	// memory that is copied as it grows.
-	p.decode, p.memory = p.decodeWithPDFium, pdfium.Memory+3*stored+pdfiumBytesPerSample*3*area
-	if p.bilevel() {
-		p.memory = pdfium.Memory + 3*stored + 4*area
-	} else if p.space != nil {
-		p.memory = pdfium.Memory + 3*stored + pdfiumBytesPerSample*int64(p.space.model.Colours())*area
-	}
+	stored := 2 * p.stream.Len()
+	p.decode, p.memory = p.decodeWithPDFium, pdfium.Memory(p.work(), p.size, p.stream.Len())
 	switch p.codec.Name {
 	case "":
 		if p.space != nil && p.bilevel() {
@@ -134,8 +127,20 @@ func (p *picture) chooseDecoder() error {
 	return nil
 }
 
-// pdfiumBytesPerSample is the measured cost of JPEG 2000, the dearest codec.
-const pdfiumBytesPerSample = 16
+// work returns the bytes that PDFium needs to decode the image. It was measured
+// at 5.2 for each sample of JPEG 2000, and at 2.9 for progressive JPEG.
+func (p *picture) work() int64 {
+	colours, perSample := int64(3), int64(3)
+	if p.space != nil {
+		colours = int64(p.space.model.Colours())
+	}
+	if p.codec.Name == "JPXDecode" {
+		perSample = 6
+	} else if p.bilevel() {
+		perSample = 2
+	}
+	return colours * perSample * raster.Area(p.size)
+}
 
 func (p *picture) readJPEG() (raster.Page, error) {
 	src, err := p.file.Source(p.stream, p.general)
@@ -288,7 +293,7 @@ func (p *picture) decodeWithPDFium() (raster.Pixels, error) {
 	if err != nil {
 		return raster.Pixels{}, err
 	}
-	pixels, err := pdfium.Image(file, p.size)
+	pixels, err := pdfium.Image(file, p.size, p.work())
 	if err != nil || !p.bilevel() {
 		return pixels, err
 	}

@@ -110,10 +110,11 @@ func (t *tracer) noteAll(resources object.Dict, visited map[object.Ref]bool) {
 
 // findScan decides from the marks whether the page is a scan that can be replaced.
 func (p *page) findScan(f *object.File, marks []mark) {
-	// An image under a fiftieth of the page is a logo or a picture of a word.
+	// An image under a fiftieth of the page is a logo or a picture of a word,
+	// unless it is a strip across the page.
 	whole, covered := nowhere, 0.0
 	for _, m := range marks {
-		if m.image != nil && 50*m.area.area() >= p.crop.area() {
+		if m.image != nil && (50*m.area.area() >= p.crop.area() || p.spannedBy(m.area)) {
 			p.large = append(p.large, m)
 			if p.fine(m.image) {
 				whole, covered = whole.union(m.area), covered+m.area.area()
@@ -130,9 +131,8 @@ func (p *page) findScan(f *object.File, marks []mark) {
 		return hiddenBy(f, main, m)
 	}), marks[at+1:])
 	share := min(covered, whole.area()) / p.crop.area()
-	spans := max(whole.width()/p.crop.width(), whole.height()/p.crop.height()) >= loneSpan
 	onlyImages := !slices.ContainsFunc(others, func(m mark) bool { return m.image == nil })
-	p.imaged = share >= markedShare || onlyImages && (share >= loneShare || spans)
+	p.imaged = share >= markedShare || onlyImages && (share >= loneShare || p.spannedBy(whole))
 	if !p.imaged || p.err != nil || !p.fine(main.image) || !opaque(f, main.image) {
 		return
 	}
@@ -149,6 +149,10 @@ func (p *page) findScan(f *object.File, marks []mark) {
 	p.scan = scan
 	p.bare = len(others) == 0 && !main.image.shaped && main.image.matrix.square() &&
 		main.area.holds(main.image.matrix.bounds(unitSquare))
+}
+
+func (p *page) spannedBy(b box) bool {
+	return max(b.width()/p.crop.width(), b.height()/p.crop.height()) >= loneSpan
 }
 
 func dark(level int) bool { return 0 <= level && level < 128 }

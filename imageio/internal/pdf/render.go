@@ -23,7 +23,7 @@ const (
 // rendered describes a page that PDFium draws. A scanned one is drawn at the
 // resolution of its finest layer.
 func (d *Document) rendered(p *page) raster.Page {
-	perInch, memory := 0.0, int64(0)
+	perInch := 0.0
 	var pictures []*picture
 	var err error
 	if !errors.Is(p.err, errContent) {
@@ -37,7 +37,7 @@ func (d *Document) rendered(p *page) raster.Page {
 				if picture, unreadable := readPicture(d.file, layer); unreadable != nil {
 					err = cmp.Or(err, unreadable)
 				} else {
-					pictures, memory = append(pictures, picture), memory+picture.memory
+					pictures = append(pictures, picture)
 				}
 			}
 		}
@@ -55,9 +55,14 @@ func (d *Document) rendered(p *page) raster.Page {
 	}
 	perInch = min(perInch, math.Sqrt(maxRendered/width/height), raster.MaxSide/max(width, height))
 	size := image.Pt(max(int(math.Round(width*perInch)), 1), max(int(math.Round(height*perInch)), 1))
+	// PDFium holds every image, the page, and a layer or two while it blends.
+	work, stored, checking := 10*raster.Area(size), int64(0), int64(0)
+	for _, picture := range pictures {
+		work, stored, checking = work+picture.work(), stored+picture.stream.Len(), max(checking, picture.memory)
+	}
 	return raster.Page{
 		Size: size, Resolution: raster.Resolution{X: perInch, Y: perInch},
-		Memory: pdfium.Memory + memory + 12*raster.Area(size),
+		Memory: max(checking, pdfium.Memory(work, size, stored)),
 		Decode: func() (raster.Pixels, error) {
 			if err != nil {
 				return raster.Pixels{}, err
@@ -68,14 +73,14 @@ func (d *Document) rendered(p *page) raster.Page {
 					return raster.Pixels{}, err
 				}
 			}
-			return d.render(p, size)
+			return d.render(p, size, work)
 		},
 	}
 }
 
 // render hands PDFium a file of just this page, so that the cost does not grow
 // with the length of the document.
-func (d *Document) render(p *page, size image.Point) (raster.Pixels, error) {
+func (d *Document) render(p *page, size image.Point, work int64) (raster.Pixels, error) {
 	annotations := d.visibleAnnotations(p)
 	for i, annotation := range annotations {
 		// PDFium draws a widget only as part of a well-formed field. One that has
@@ -105,5 +110,5 @@ func (d *Document) render(p *page, size image.Point) (raster.Pixels, error) {
 	if err != nil {
 		return raster.Pixels{}, err
 	}
-	return pdfium.Render(file, size)
+	return pdfium.Render(file, size, work)
 }

@@ -193,7 +193,7 @@ func (f *File) load(number int) (s stored, err error) {
 	} else {
 		var found Ref
 		if found, s, err = f.loadAt(f.base + e.offset); err == nil && found.Number != number {
-			err = errors.New("it is not where the table says")
+			err = errTable
 		}
 	}
 	if err != nil {
@@ -224,7 +224,7 @@ func (f *File) loadAt(offset int64) (ref Ref, s stored, err error) {
 		number, _ := p.unsigned()
 		generation, ok := p.unsigned()
 		if !ok || !p.keyword("obj") {
-			return errors.New("it is not where the table says")
+			return errTable
 		}
 		if ref = (Ref{int(number), int(generation)}); p.keyword("endobj") {
 			s = stored{nil, []byte("null")}
@@ -280,7 +280,8 @@ func (f *File) streamLength(s *Stream) (int64, error) {
 			return 0, err
 		}
 		if data, _, found := bytes.Cut(part, []byte(closer)); found {
-			return at + int64(len(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")))), nil
+			// A carriage return before the line feed may be data, and so stays.
+			return at + int64(len(bytes.TrimSuffix(data, []byte("\n")))), nil
 		}
 	}
 	return 0, io.ErrUnexpectedEOF

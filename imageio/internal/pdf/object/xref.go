@@ -9,7 +9,7 @@ import (
 // maxObjects is the limit on object numbers in annex C of ISO 32000-1.
 const maxObjects = 1<<23 - 1
 
-var errTable = errors.New("its cross-reference table is garbled")
+var errTable = errors.New("its cross-reference table is garbled, which `qpdf FILE mended.pdf` may mend")
 
 // The kinds of entry, numbered as in a cross-reference stream.
 const (
@@ -47,8 +47,10 @@ func (f *File) readCrossReferences() error {
 		return io.ErrUnexpectedEOF
 	}
 	offset, more := NewParser(tail[at+len("startxref"):]).unsigned()
-	if !more || offset == 0 { // 0 is in the first table of a linearized file
+	if !more {
 		return io.ErrUnexpectedEOF
+	} else if offset == 0 {
+		return errTable
 	}
 	for seen := map[int64]bool{}; more && offset > 0 && !seen[offset]; {
 		seen[offset] = true

@@ -25,9 +25,6 @@ import (
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
-// Memory is what one call holds beside the file and the pixels, in bytes.
-const Memory = 32 << 20
-
 var load = sync.OnceValues(func() (pdfium.Pool, error) {
 	// Compiling takes seconds, so the machine code is kept in the user's cache
 	// folder. Where that cannot be used, each run compiles it.
@@ -44,6 +41,7 @@ var load = sync.OnceValues(func() (pdfium.Pool, error) {
 func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 	defer debug.FreeOSMemory() // the compiler's, before pages add to it
 	return webassembly.Init(webassembly.Config{
+		Context:  experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(allocate)),
 		MaxTotal: -1, // no limit: the caller's memory budget decides
 		RuntimeConfig: wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false).
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling),
@@ -58,12 +56,12 @@ type reader func(pdfium.Pdfium, requests.Page) (raster.Pixels, error)
 
 // run gives read the first page of file, in an instance of PDFium of its own,
 // whose memory is freed as a whole.
-func run(file []byte, read reader) (_ raster.Pixels, err error) {
+func run(file []byte, work int64, read reader) (_ raster.Pixels, err error) {
 	pool, err := load()
 	if err != nil {
 		return raster.Pixels{}, fmt.Errorf("cannot load PDFium: %w", err)
 	}
-	instance, err := pool.GetInstanceWithContext(context.Background())
+	instance, err := start(pool, emptyHeap+work+2*int64(len(file)))
 	if err != nil {
 		return raster.Pixels{}, fmt.Errorf("cannot start PDFium: %w", err)
 	}
@@ -76,9 +74,9 @@ func run(file []byte, read reader) (_ raster.Pixels, err error) {
 }
 
 // Render draws the one page of file on white, with its annotations and form
-// fields, at the given size in pixels.
-func Render(file []byte, size image.Point) (raster.Pixels, error) {
-	return run(file, func(p pdfium.Pdfium, page requests.Page) (raster.Pixels, error) {
+// fields, at the given size in pixels. Work is as for [Memory].
+func Render(file []byte, size image.Point, work int64) (raster.Pixels, error) {
+	return run(file, work, func(p pdfium.Pdfium, page requests.Page) (raster.Pixels, error) {
 		drawn, err := p.RenderPageInPixels(&requests.RenderPageInPixels{
 			Page: page, Width: size.X, Height: size.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
 		})
@@ -99,9 +97,9 @@ func Render(file []byte, size image.Point) (raster.Pixels, error) {
 }
 
 // Image decodes the image that the one page of file draws first, and that is of
-// the given size.
-func Image(file []byte, size image.Point) (raster.Pixels, error) {
-	return run(file, func(p pdfium.Pdfium, page requests.Page) (raster.Pixels, error) {
+// the given size. Work is as for [Memory].
+func Image(file []byte, size image.Point, work int64) (raster.Pixels, error) {
+	return run(file, work, func(p pdfium.Pdfium, page requests.Page) (raster.Pixels, error) {
 		first, err := p.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page})
 		if err != nil {
 			return raster.Pixels{}, err
