@@ -17,6 +17,7 @@ func mixedPDF(t *testing.T) []byte {
 	var file bytes.Buffer
 	scan := imageio.Page{Pattern: pagetest.Random(70, 40, 0.2), Resolution: imageio.Resolution{X: 200, Y: 100}}
 	coarse := imageio.Page{Pattern: scan.Pattern, Resolution: imageio.Resolution{X: 10, Y: 10}}
+	coarse.Metadata.Artist = "someone"
 	if err := imageio.Encode(&file, imageio.PDF, coarse, scan, scan); err != nil {
 		t.Fatal(err)
 	}

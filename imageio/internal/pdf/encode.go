@@ -81,7 +81,11 @@ func (e *encoder) AppendEnd(dst []byte) ([]byte, error) {
 	}
 	e.w.Put(catalogRef, object.Dict{"Type": object.Name("Catalog"), "Pages": pagesRef})
 	e.w.Put(pagesRef, object.Dict{"Type": object.Name("Pages"), "Kids": e.pages, "Count": len(e.pages)})
-	e.w.Put(infoRef, info)
-	err := e.w.Close(object.Dict{"Root": catalogRef, "Info": infoRef}, e.comment)
+	trailer := object.Dict{"Root": catalogRef}
+	if len(info) > 0 {
+		trailer["Info"] = infoRef
+		e.w.Put(infoRef, info)
+	}
+	err := e.w.Close(trailer, e.comment)
 	return append(dst, e.pending.Bytes()...), err
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/binarize"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/fax"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/jpeg"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/object"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/pdfium"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
@@ -112,14 +111,7 @@ func (p *picture) chooseDecoder() error {
 			p.decode, p.memory = p.decodeFax, stored+raster.PackedBytes(p.size)
 		}
 	case "DCTDecode":
-		header, err := p.readJPEG()
-		if err != nil {
-			return err
-		}
-		if p.space != nil && p.space.palette == nil && p.space.model != raster.CMYK && p.ranges == nil &&
-			(p.space.model == raster.Grey || p.codec.Int("ColorTransform", 1) == 1) {
-			p.decode, p.memory = p.decodeJPEG, stored+header.Memory
-		}
+		return p.chooseJPEGDecoder()
 	case "JBIG2Decode", "JPXDecode":
 	default:
 		return errUnreadable(fmt.Sprintf("an image in the format %q", p.codec.Name))
@@ -140,36 +132,6 @@ func (p *picture) work() int64 {
 		perSample = 2
 	}
 	return colours * perSample * raster.Area(p.size)
-}
-
-func (p *picture) readJPEG() (raster.Page, error) {
-	src, err := p.file.Source(p.stream, p.general)
-	if err != nil {
-		return raster.Page{}, err
-	}
-	pages, err := jpeg.Read(src)
-	switch {
-	case errors.Is(err, raster.ErrUnsupported):
-		return raster.Page{}, errUnreadable("an uncommon kind of JPEG")
-	case err != nil:
-		return raster.Page{}, err
-	case pages[0].Size != p.size:
-		return raster.Page{}, errUnreadable("a JPEG that is not of its stated size")
-	}
-	return pages[0], nil
-}
-
-// decodeJPEG ignores EXIF's orientation, as viewers of PDF do.
-func (p *picture) decodeJPEG() (raster.Pixels, error) {
-	header, err := p.readJPEG()
-	if err != nil {
-		return raster.Pixels{}, err
-	}
-	pixels, err := header.Decode()
-	if errors.Is(err, raster.ErrUnsupported) {
-		return p.decodeWithPDFium()
-	}
-	return pixels, err
 }
 
 // value returns what a sample of the given component stands for, where the
@@ -197,6 +159,9 @@ func (p *picture) layout() raster.Layout {
 
 // readRows calls use with each row of samples.
 func (p *picture) readRows(use func(y int, row []byte)) error {
+	if p.codec.Name == "DCTDecode" {
+		return p.readJPEGRows(use)
+	}
 	r, err := p.file.Reader(p.stream, p.general)
 	if err != nil {
 		return err
@@ -223,25 +188,30 @@ func (p *picture) decodeBits() (raster.Pixels, error) {
 }
 
 func (p *picture) decodeSamples() (raster.Pixels, error) {
-	stored := p.layout()
-	if p.ranges == nil || stored.Model == raster.Indexed {
-		canvas := raster.NewCanvas(p.size, stored)
-		err := p.readRows(func(y int, row []byte) { canvas.SetRow(0, y, row) })
-		return canvas.Pixels(), err
+	layout, convert := p.layout(), func(row []byte) []byte { return row }
+	if p.ranges != nil && layout.Model != raster.Indexed {
+		convert, layout.Depth = p.newDecoding(layout), 8
 	}
-	decoded := make([][256]byte, stored.Samples)
+	canvas := raster.NewCanvas(p.size, layout)
+	err := p.readRows(func(y int, row []byte) { canvas.SetRow(0, y, convert(row)) })
+	pixels := canvas.Pixels()
+	pixels.Lossy = p.codec.Name == "DCTDecode"
+	return pixels, err
+}
+
+// newDecoding returns a function that applies the Decode array to a stored row,
+// and gives samples of 8 bits.
+func (p *picture) newDecoding(stored raster.Layout) func(row []byte) []byte {
+	decoded, samples := make([][256]byte, stored.Samples), make([]byte, p.size.X*stored.Samples)
 	for i := range 256 * stored.Samples {
 		decoded[i/256][i%256] = toByte(p.value(i/256, float64(i%256)/255))
 	}
-	canvas := raster.NewCanvas(p.size, raster.Layout{Model: stored.Model, Samples: stored.Samples})
-	samples := make([]byte, p.size.X*stored.Samples)
-	err := p.readRows(func(y int, row []byte) {
+	return func(row []byte) []byte {
 		for i, sample := range stored.Unpack(samples, row) {
 			samples[i] = decoded[i%stored.Samples][sample]
 		}
-		canvas.SetRow(0, y, samples)
-	})
-	return canvas.Pixels(), err
+		return samples
+	}
 }
 
 func (p *picture) decodeFax() (raster.Pixels, error) {
@@ -295,6 +265,7 @@ func (p *picture) decodeWithPDFium() (raster.Pixels, error) {
 	}
 	pixels, err := pdfium.Image(file, p.size, p.work())
 	if err != nil || !p.bilevel() {
+		pixels.Lossy = p.codec.Name == "JPXDecode" || p.codec.Name == "DCTDecode"
 		return pixels, err
 	}
 	dark, light := slices.Min(pixels.Grey.Pix), slices.Max(pixels.Grey.Pix)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
 	"image/jpeg"
 	"io"
 	"strings"
@@ -177,6 +178,33 @@ func TestJPEGIgnoresEXIF(t *testing.T) {
 	}
 }
 
+func TestJPEGColours(t *testing.T) {
+	inverse := sample.Clone()
+	inverse.Invert()
+	coloured := image.NewRGBA(sample.Bounds())
+	draw.Draw(coloured, coloured.Rect, tinted(sample), image.Point{}, draw.Src)
+	var ycc bytes.Buffer
+	if err := jpeg.Encode(&ycc, coloured, &jpeg.Options{Quality: 95}); err != nil {
+		t.Fatal(err)
+	}
+	const rgb = "/ColorSpace/DeviceRGB/BitsPerComponent 8"
+	for _, c := range []struct {
+		entries, data string
+		want          *hopfield.Pattern
+	}{
+		{grey8 + "/Decode[1 0]", jpegOf(t, sample), inverse},
+		{rgb, jpegOf(t, sample), sample},
+		{rgb, ycc.String(), sample},
+		{rgb + "/Decode[1 0 1 0 1 0]", ycc.String(), inverse},
+		// Untransformed, the luma is red, and green and blue are even.
+		{rgb + "/DecodeParms<</ColorTransform 0>>/Decode[1 0 0 1 0 1]", ycc.String(), inverse},
+	} {
+		if !upright(t, scanOf(t, sample.Size(), c.entries+"/Filter/DCTDecode", c.data)).Equal(c.want) {
+			t.Errorf("%s: the pixels differ", c.entries)
+		}
+	}
+}
+
 // jbig2Of returns a page of JBIG2 with one generic region, which is coded as Group 4.
 func jbig2Of(p *hopfield.Pattern) string {
 	number := func(n int) string { return string(binary.BigEndian.AppendUint32(nil, uint32(n))) }
@@ -205,11 +233,6 @@ func TestImagesThatPDFiumDecodes(t *testing.T) {
 		{"JPEG 2000", "/Filter/JPXDecode", string(rampJPX), ramp},
 		{"a spot colour", spot + "/BitsPerComponent 1", twoBits, onesBlack},
 	})
-	inverse := sample.Clone()
-	inverse.Invert()
-	if !upright(t, scanOf(t, sample.Size(), grey8+"/Filter/DCTDecode/Decode[1 0]", jpegOf(t, sample))).Equal(inverse) {
-		t.Error("an inverted JPEG differs")
-	}
 	for _, filter := range []string{"/Filter/JPXDecode", "/Filter/JBIG2Decode"} {
 		if _, err := scanOf(t, image.Pt(4, 2), grey1+filter, jbig2[:45]).Decode(); err == nil {
 			t.Errorf("%s: garbled data gave no error", filter)
