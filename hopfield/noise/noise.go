@@ -23,9 +23,12 @@ const (
 	Specks
 	// Block erases one rectangle, which has that share of the area.
 	Block
+	// Stains fades the ink, and adds stains, shadows and show-through, all the more as the
+	// rate rises. [Stain] gives the grey page, and [Add] what a cut at mid-grey leaves of it.
+	Stains
 )
 
-var kindNames = []string{"flip", "specks", "block"}
+var kindNames = []string{"flip", "specks", "block", "stains"}
 
 func (k Kind) String() string { return enum.Name(k, kindNames) }
 
@@ -53,6 +56,8 @@ func Add(clean *hopfield.Pattern, kind Kind, rate float64, seed uint64) *hopfiel
 		addSpecks(noisy, rate, source)
 	case Block:
 		eraseBlock(noisy, rate, rand.New(source))
+	case Stains:
+		return hopfield.Threshold(Stain(clean, rate, seed), 128)
 	default:
 		panic(fmt.Sprintf("noise: unknown kind %v", kind))
 	}

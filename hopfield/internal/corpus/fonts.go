@@ -75,7 +75,7 @@ func (s sheet) face(fonts []Font, size float64) font.Face {
 
 // hintedFace returns a face as a program renders it, with its stems fitted to the pixel grid.
 func (s sheet) hintedFace(size float64) font.Face {
-	chosen := pick(s, pick(s, [][]Font{s.fonts.Body, s.fonts.Book}))
+	chosen := pick(s, s.fonts.Body) // the instructions of some other faces crash the interpreter
 	if chosen.hinted == nil {
 		return s.face([]Font{chosen}, size)
 	}

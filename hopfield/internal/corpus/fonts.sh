@@ -7,7 +7,7 @@ out=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-apt-get download -qq fonts-{dejavu-core,dejavu-extra,liberation,lmodern,stix,urw-base35,ebgaramond,oldstandard} \
+apt-get download -qq fonts-{dejavu-core,dejavu-extra,liberation2,lmodern,stix,urw-base35,ebgaramond,oldstandard} \
   fonts-{gotico-antiqua,blankenburg,gnutypewriter,mathjax} \
   fonts-{joscelyn,dancingscript,dkg-handwriting,ecolier-court,kristi,breip,kaushanscript,sjfonts,rufscript,havana,bwht} \
   fonts-{hosny-amiri,lohit-deva,kouzan-mouhitsu,ipafont-mincho}

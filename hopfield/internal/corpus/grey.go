@@ -39,13 +39,13 @@ func Grey(fonts *Fonts, i int) Scan {
 	l.tone.Paint(s.Bounds(), 1)
 	enlarged := 1
 	switch kind := s.IntN(100); {
-	case kind < 36:
+	case kind < 39:
 		l.manuscript()
-	case kind < 54:
+	case kind < 56:
 		l.oldPrint()
-	case kind < 58:
+	case kind < 60:
 		l.blankLeaf()
-	case kind < 64:
+	case kind < 65:
 		enlarged = 2 + s.IntN(3)
 		l.smallPrint(enlarged)
 	default:
@@ -102,7 +102,7 @@ func (l *leaf) lay(cover texture.Field, k ink) (soft texture.Field) {
 		}
 		density := k.darkness * max(1+k.fading*fading.Values[i], 0.3) * max(1+k.grain*grain.Values[i], 0.2) * (1 - pooling*v*v*v)
 		l.tone.Values[i] *= 1 - v*min(density, 0.98)
-		if v > 0.1 && (v > k.outline*max(peak.Values[i], 2*k.outline-0.35) || cover.Values[i] > 0.9-k.outline) {
+		if v > 0.08 && (v > k.outline*max(peak.Values[i], 3*k.outline-0.7) || cover.Values[i] > 0.95-k.outline) {
 			l.Values[i] = 1
 		}
 	}
@@ -154,9 +154,16 @@ func (l *leaf) manuscript() {
 		h = l.newHand(l.LogBetween(35, 80))
 		h.pen, l.focus = 1.6*h.pen, l.LogBetween(1.2, 3.5)
 	}
-	l.newPaper(l.Amount(0.4, 1.05), l.Amount(0.18, 0.95), 1)
-	cover := l.fresh()
-	cover.handwriting(l.margins(), h)
+	darkness, roughness := l.Amount(0.2, 0.95), 1.0
+	if l.Chance(0.14) { // faded almost away
+		darkness, roughness = l.Amount(0.1, 0.28), 0.7
+	}
+	l.newPaper(l.Amount(0.35, 1.05), darkness, roughness)
+	cover, area := l.fresh(), l.margins()
+	if l.Chance(0.1) {
+		area = l.box(0.2, 0.5)
+	}
+	cover.handwriting(area, h)
 	if l.Chance(0.1) {
 		cover.Field = cover.Turn(l.Between(-90, 90))
 	}
@@ -178,19 +185,22 @@ func (l *leaf) manuscript() {
 	}
 }
 
-func handOutline(focus float64) float32 { return float32(0.36 + 0.04*max(focus-1.5, 0)) }
+func handOutline(focus float64) float32 { return float32(0.4 - 0.08*min(focus, 1)) }
 
-const printOutline = 0.46
+const printOutline, oldPrintOutline = 0.48, 0.37
 
 func (l *leaf) oldPrint() {
 	size, fonts := l.LogBetween(20, 110), []Font{pick(l.sheet, pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Old, l.fonts.Book}))}
 	l.focus = l.LogBetween(0.55, 1.4)
 	l.newPaper(l.Amount(0.35, 1.05), l.Amount(0.3, 0.95), 1.2)
 	cover, area := l.fresh(), l.margins()
-	if l.Chance(0.15) { // a heading in large letters
-		heading := image.Rect(0, 0, l.Width, int(l.Between(110, 260)))
-		cover.setLines(heading, l.face(fonts, float64(heading.Dy())), float64(heading.Dy()), l.prose)
-		area.Min.Y = max(area.Min.Y, heading.Max.Y)
+	heading, large := l.fresh(), l.Between(110, 360)
+	headed := l.Chance(0.3)
+	if headed {
+		for x := l.Between(-40, 40); x < l.side(); x += large * l.Between(0.55, 0.9) {
+			heading.write(l.face(fonts, large), x, 0.75*large, l.letters(pick(l.sheet, []rune("Aaa")), 26)[:1])
+		}
+		area.Min.Y = max(area.Min.Y, int(0.9*large))
 	}
 	cover.setLines(area, l.face(fonts, size), size, l.prose)
 	if l.Chance(0.12) {
@@ -203,8 +213,12 @@ func (l *leaf) oldPrint() {
 		})
 	}
 	l.age(func(back sheet) { back.setLines(l.margins(), l.face(fonts, size), size, l.prose) })
-	l.edges(0.15, cover)
-	soft := l.lay(cover.Field, ink{l.paper.Ink, l.Amount(0, 0.25), l.LogAmount(0.03, 0.25), printOutline - 0.04})
+	if headed { // often in red, which is paler
+		l.lay(heading.Field, ink{l.paper.Ink * l.Amount(0.42, 1.05), 0.05, l.LogAmount(0.02, 0.15), oldPrintOutline})
+	} else {
+		l.edges(0.2, cover)
+	}
+	soft := l.lay(cover.Field, ink{l.paper.Ink, l.Amount(0, 0.25), l.LogAmount(0.03, 0.25), oldPrintOutline})
 	if l.Chance(0.15) {
 		l.bleed(soft)
 	}
@@ -240,5 +254,5 @@ func (l *leaf) smallPrint(enlarged int) {
 	if cover.paragraph(l.margins(), float64(enlarged)*l.LogBetween(8, 16), false); l.Chance(0.2) {
 		cover.rules()
 	}
-	l.lay(cover.Field, ink{l.paper.Ink, 0.03, 0.03, printOutline - 0.06})
+	l.lay(cover.Field, ink{l.paper.Ink, 0.03, 0.03, printOutline - 0.08})
 }

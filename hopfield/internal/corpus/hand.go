@@ -23,7 +23,10 @@ type hand struct {
 func (s sheet) newHand(height float64) hand {
 	h := hand{
 		height: height, slant: s.Between(-0.1, 0.9), pen: s.LogBetween(1.5, 6) * math.Pow(height/22, 0.6),
-		contrast: s.Between(0, 0.85), nibAngle: s.Between(-1.2, 0.1), lightness: s.Between(0, 0.65),
+		contrast: s.Between(0, 0.85), nibAngle: s.Between(-1.2, 0.1), lightness: s.Between(0, 0.75),
+	}
+	if s.Chance(0.18) { // a broad nib
+		h.pen, h.slant, h.contrast = height*s.Between(0.22, 0.42), s.Between(-0.15, 0.3), s.Between(0.4, 0.85)
 	}
 	switch kind := s.IntN(100); {
 	case kind < 40:

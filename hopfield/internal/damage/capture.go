@@ -11,7 +11,11 @@ import (
 // Capture returns light, which it changes, as a scanner saves it: with a sensor's
 // grain in proportion to contrast, and often as JPEG.
 func Capture(dice texture.Dice, light texture.Field, contrast float32) *image.Gray {
-	light.AddGrain(dice.Rand, dice.LogBetween(0.004, 0.06)*float64(contrast), dice.LogBetween(0.7, 2))
+	grain := dice.LogBetween(0.004, 0.06)
+	if dice.Chance(0.05) { // a camera in poor light
+		grain = dice.Between(0.06, 0.17)
+	}
+	light.AddGrain(dice.Rand, grain*float64(contrast), dice.LogBetween(0.7, 2))
 	if dice.Chance(0.4) {
 		return light.Gray()
 	}

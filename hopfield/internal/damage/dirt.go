@@ -13,7 +13,7 @@ import (
 // Dirt returns a copy of a 1-bit page with one or two kinds of dirt on it.
 func Dirt(dice texture.Dice, clean *hopfield.Pattern) *hopfield.Pattern {
 	d := dirt{dice, clean.Clone(), texture.FromPattern(clean)}
-	kinds := []func(){d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.dust, d.dust, d.dust}
+	kinds := []func(){d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.dust, d.dust, d.dust}
 	kinds[d.IntN(len(kinds))]()
 	if d.Chance(0.2) {
 		d.dust()
@@ -32,11 +32,11 @@ type dirt struct {
 
 // stainedPaper is paper whose darkest blotches fell on the wrong side of a threshold.
 func (d dirt) stainedPaper() {
-	size := d.LogBetween(1, 20)
+	size := d.LogBetween(1.3, 22)
 	paper := d.ink.Blank().AddStreaks(d.Rand, 1, size*d.LogBetween(0.7, 1.4), size*d.LogBetween(0.7, 1.4))
 	paper.AddGrain(d.Rand, d.Between(0, 0.6), size/2.5).AddGrain(d.Rand, d.Between(0, 0.6), 3*size)
-	paper.AddGrain(d.Rand, d.Between(0, 1.1), d.Between(60, 250))
-	level := d.Amount(1.3, 3.8)
+	paper.AddGrain(d.Rand, d.Between(0.2, 1.2), d.Between(60, 250))
+	level := d.Amount(0.7, 3.2)
 	if d.Chance(0.5) { // ink darkens the paper around it
 		halo, depth := d.ink.Blur(d.LogBetween(1.5, 9)), d.Amount(0.5, 5)
 		paper.Map(func(i int, v float32) float32 { return v + depth*halo.Values[i] })

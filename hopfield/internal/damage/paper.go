@@ -184,7 +184,7 @@ func (p Paper) fibres() {
 // the blur of the front. The stronger the back shows, the more the paper has spread it.
 func (p Paper) ShowThrough(back texture.Field, focus float64) {
 	share := p.Amount(0.08, 0.66)
-	spread := math.Hypot(focus, p.LogBetween(0.7, 2.6)+1.2*max(float64(share)-0.35, 0))
+	spread := math.Hypot(focus, p.LogBetween(0.6, 2.4)+max(float64(share)-0.35, 0))
 	back = back.Blur(spread)
 	var darkest float32 = 0.25
 	for _, v := range back.Values {

@@ -51,7 +51,7 @@ func screen(random *rand.Rand, tones Field) Field {
 
 // grainy is a photograph cut at one level.
 func grainy(random *rand.Rand, tones Field) Field {
-	return tones.AddGrain(random, LogBetween(random, 0.02, 0.25), Between(random, 1, 3))
+	return tones.AddGrain(random, LogBetween(random, 0.02, 0.25), Between(random, 1, 2.2))
 }
 
 // modules is a bar code or a matrix code.

@@ -1,0 +1,96 @@
+package layered
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
+)
+
+// Binarized is a grey page in black and white, and how that came about.
+type Binarized struct {
+	Pattern *hopfield.Pattern
+	// Cut says that the page had only two tones and the edges between them, and so
+	// was cut at their midpoint, without the network.
+	Cut bool
+	// Pictures are the bounds of the areas that were dithered.
+	Pictures []image.Rectangle
+	// BetterScale, unless zero, says that the print is too small to survive one
+	// bit, and by how much the original should be enlarged.
+	BetterScale int
+	Doubts
+}
+
+// Binarize decides which pixels of a grey page are ink. It does not change tones.
+func (n *Network) Binarize(ctx context.Context, tones *image.Gray, options Options) (Binarized, error) {
+	if err := options.Validate(); err != nil {
+		return Binarized{}, err
+	}
+	switch {
+	case tones == nil:
+		return Binarized{}, errNoPage
+	case tones.Rect.Empty():
+		return Binarized{Pattern: hopfield.NewPattern(0, 0), Cut: true}, nil
+	}
+	tones = &image.Gray{Pix: tones.Pix, Stride: tones.Stride, Rect: image.Rectangle{Max: tones.Rect.Size()}}
+	result := Binarized{}
+	if options.Scale > 1 {
+		tones = enlarge(tones, options.Scale)
+	} else {
+		result.Pattern, result.Cut = cutTwoTones(tones)
+	}
+	if !result.Cut {
+		var err error
+		if result, err = n.decide(ctx, tones, options); err != nil {
+			return Binarized{}, err
+		}
+	}
+	if options.Scale <= 1 && len(result.Pictures) == 0 {
+		result.BetterScale = betterScale(result.Pattern)
+	}
+	return result, ctx.Err()
+}
+
+func (n *Network) decide(ctx context.Context, tones *image.Gray, options Options) (Binarized, error) {
+	survey := field.NewSurvey(tones)
+	regions, err := n.findRegions(ctx, survey, options)
+	if err != nil {
+		return Binarized{}, err
+	}
+	circuit := n.at(strokePart(options.Fast)).circuit()
+	likely, err := circuit.Recall(ctx, survey.Strokes(regions.solid).Field(), options.schedule(), 0, doubtfulStroke)
+	if err != nil {
+		return Binarized{}, err
+	}
+	ink, nearlyInk := likely[0], likely[1]
+	pictures := regions.dither(ink, nearlyInk, tones, survey.Paper)
+	return Binarized{Pattern: ink, Pictures: pictures, Doubts: droppedStrokes(ink, nearlyInk)}, nil
+}
+
+// betterScale returns the enlargement that a page of tiny print needs, or zero. It looks at a
+// band across the middle, where the median mark is a small letter.
+func betterScale(page *hopfield.Pattern) int {
+	const (
+		band, leastLetters = 400, 60
+		tooLow, wanted     = 8, 20 // heights in pixels; ten-point type has small letters of 7 at 100 dpi
+	)
+	var heights []int
+	for _, m := range marks.Find(page.Crop(image.Rect(0, (page.Height()-band)/2, page.Width(), (page.Height()+band)/2))).Marks {
+		if m.Box.Dy() >= 4 {
+			heights = append(heights, m.Box.Dy())
+		}
+	}
+	if len(heights) < leastLetters {
+		return 0
+	}
+	slices.Sort(heights)
+	if median := heights[len(heights)/2]; median <= tooLow {
+		return min(ceilDiv(wanted, median), 4)
+	}
+	return 0
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,77 @@
+package field
+
+import (
+	"encoding/binary"
+	"image"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
+)
+
+// DirtShape has the plane of [Bits].
+var DirtShape = pyramid.Shape{Near: 1}
+
+// Bits returns the dirt network's field: the page itself, of which the given blocks are to be decided.
+func Bits(page, active *hopfield.Pattern) pyramid.Field {
+	return pyramid.Field{Size: page.Size(), Active: active, Blank: []uint32{0}, Fill: func(dst *pyramid.Grid, area image.Rectangle) {
+		part := page.Crop(image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)})
+		for y := range area.Dy() {
+			conv.Unpack(dst.At(0, 0, y), part.Row(2*y), part.Row(min(2*y+1, part.Height()-1)))
+		}
+	}}
+}
+
+// Grounds returns the blocks that have black marks on a white ground, and those that have white
+// marks on a black one. The ground is black where two thirds of the 104×104 pixels around are.
+func Grounds(page *hopfield.Pattern) (black, white *hopfield.Pattern) {
+	const reach, area = 6, BlockPixels * BlockPixels // in blocks, and in pixels
+	width, height := ceilDiv(page.Width(), BlockPixels), ceilDiv(page.Height(), BlockPixels)
+	ink, pitch := inkByBlock(page), 8*page.Stride()
+	black, white = hopfield.NewPattern(width, height), hopfield.NewPattern(width, height)
+	columns, before := make([]int32, width), make([]int32, width+1) // ink in the rows around, and to the left of each column
+	for y := -reach; y < height; y++ {
+		for x := 0; y+reach < height && x < width; x++ {
+			columns[x] += int32(ink[(y+reach)*pitch+x])
+		}
+		for x := 0; y > reach && x < width; x++ {
+			columns[x] -= int32(ink[(y-reach-1)*pitch+x])
+		}
+		if y < 0 {
+			continue
+		}
+		for x, count := range columns {
+			before[x+1] = before[x] + count
+		}
+		rows := min(y+reach+1, height) - max(y-reach, 0)
+		for x, count := range ink[y*pitch:][:width] {
+			left, right := max(x-reach, 0), min(x+reach+1, width)
+			if dark := 3*int(before[right]-before[left]) > 2*area*rows*(right-left); dark && count < area {
+				white.Flip(x, y)
+			} else if !dark && count > 0 {
+				black.Flip(x, y)
+			}
+		}
+	}
+	return black, white
+}
+
+// inkByBlock counts the ink of each block, in rows of eight blocks for each word.
+func inkByBlock(page *hopfield.Pattern) []uint8 {
+	counts, sums := make([]uint8, 0, 8*page.Stride()*ceilDiv(page.Height(), BlockPixels)), make([]uint64, page.Stride())
+	for y := range page.Height() {
+		for i, word := range page.Row(y) {
+			// Add neighbouring bits, then pairs, then nibbles: each byte ends up as its own count.
+			word -= word >> 1 & 0x5555555555555555
+			word = word&0x3333333333333333 + word>>2&0x3333333333333333
+			sums[i] += (word + word>>4) & 0x0f0f0f0f0f0f0f0f
+		}
+		if y%BlockPixels == BlockPixels-1 || y == page.Height()-1 {
+			for _, sum := range sums {
+				counts = binary.LittleEndian.AppendUint64(counts, sum)
+			}
+			clear(sums)
+		}
+	}
+	return counts
+}

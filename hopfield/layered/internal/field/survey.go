@@ -1,0 +1,82 @@
+// Package field turns pages into the fixed fields of the layered networks. It
+// uses only integers, so a page gives the same field on every CPU.
+package field
+
+import (
+	"image"
+	"math"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
+)
+
+// BlockPixels is the side of a block, the unit in which a page's paper is followed.
+const BlockPixels = 2 * pyramid.BlockSide
+
+// A Survey is a grey page at lower resolutions.
+type Survey struct {
+	tones  *image.Gray
+	cells  plane
+	blocks blocks
+	// Paper is the level of the page's lightest paper.
+	Paper int
+}
+
+// NewSurvey reduces a page, which must have pixels and must not change afterwards.
+func NewSurvey(tones *image.Gray) *Survey {
+	s := &Survey{tones: tones, cells: halve(tones)}
+	s.blocks = blocks{s.cells, s.cells, s.cells}.reduce(pyramid.BlockSide)
+	// A page of one dark tone has no paper in view.
+	s.Paper = max(quantile(s.blocks.high.histogram(), 96), 80)
+	return s
+}
+
+// Blocks returns blank paper with a pixel for each block of the page.
+func (s *Survey) Blocks() *hopfield.Pattern {
+	return hopfield.NewPattern(s.blocks.mean.width, s.blocks.mean.height)
+}
+
+// RegionShape has the planes of [Survey.Regions].
+var RegionShape = pyramid.Shape{Near: 2}
+
+// The pixels of a cell of the region network's answer.
+var (
+	SolidPixel   = image.Pt(0, 0)
+	PicturePixel = image.Pt(1, 0)
+)
+
+// Regions returns the field from which the region network tells paper, solid ink and pictures
+// apart. Each cell stands for a square of side pixels, chosen so that any page is about as large.
+func (s *Survey) Regions() (field pyramid.Field, side int) {
+	const mostCells, smallPage = 224, 720
+	var b blocks
+	if long := max(s.tones.Rect.Dx(), s.tones.Rect.Dy()); long <= smallPage {
+		b, side = blocks{s.cells, s.cells, s.cells}.reduce(2), 4
+	} else {
+		factor := ceilDiv(long, BlockPixels*mostCells)
+		b, side = s.blocks.reduce(factor), factor*BlockPixels
+	}
+	fill := func(dst *pyramid.Grid, area image.Rectangle) {
+		for y := range area.Dy() {
+			levels, contrasts := dst.At(0, 0, y), dst.At(1, 0, y)
+			for x := range area.Dx() {
+				i := (area.Min.Y+y)*b.mean.width + area.Min.X + x
+				mean, high, low := int(b.mean.pix[i]), int(b.high.pix[i]), int(b.low.pix[i])
+				// Roots spread the small contrasts of grain and faint ink over more states.
+				root := func(contrast int) int { return int(math.Sqrt(float64(64 * 64 * contrast / max(high, dimmest)))) }
+				levels[x] = cell(60*mean/s.Paper, 60*high/s.Paper, 60*low/s.Paper, mean/4)
+				contrasts[x] = cell(root(high-mean), root(mean-low), root(high-low), s.Paper/4)
+			}
+		}
+	}
+	return pyramid.Field{Size: image.Pt(2*b.mean.width, 2*b.mean.height), Fill: fill}, side
+}
+
+// dimmest is the least level that contrast is measured against: below it, a sensor's grain would look like ink.
+const dimmest = 48
+
+// cell packs four states, limited to the highest.
+func cell(a, b, c, d int) uint32 {
+	return uint32(min(a, conv.Full) | min(b, conv.Full)<<8 | min(c, conv.Full)<<16 | min(d, conv.Full)<<24)
+}
