@@ -1,10 +1,12 @@
 package imageio
 
 import (
+	"context"
 	"image"
 	"reflect"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/binarize"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
@@ -35,10 +37,12 @@ func FromImage(img image.Image, options Options) (*hopfield.Pattern, error) {
 
 // decide sets the pattern of a page that [Auto] has left undecided.
 func decide(page Page) (Page, error) {
-	if page.Pattern == nil {
-		page.Pattern = binarize.Auto(page.Tones)
+	if page.Pattern != nil {
+		return page, nil
 	}
-	return page, nil
+	decided, err := layered.Builtin().Binarize(context.Background(), page.Tones, layered.Options{})
+	page.Pattern = decided.Pattern
+	return page, err
 }
 
 // convert makes a page's Tones and Pattern, resized and upright. It may change
@@ -100,9 +104,9 @@ func (b Binarizer) apply(grey *image.Gray) *hopfield.Pattern {
 	case Sauvola:
 		return binarize.Sauvola(grey)
 	case Dither:
-		return binarize.Dither(grey)
+		return hopfield.Dither(grey)
 	}
-	return binarize.Level(grey, uint8(b))
+	return hopfield.Threshold(grey, uint8(b))
 }
 
 // applyToBits turns stored bits, which stand for two tones, into ink and paper.

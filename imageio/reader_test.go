@@ -165,7 +165,7 @@ func TestMemoryEstimateCoversWhatIsAllocated(t *testing.T) {
 		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err = r.Page(0)
+		_, err = r.Scan(0)
 		runtime.ReadMemStats(&after)
 		if used, estimate := int64(after.TotalAlloc-before.TotalAlloc), r.Header(0).Memory; err != nil || used > estimate || estimate > most {
 			t.Errorf("%v: used %d bytes, estimated %d, want at most %d; error %v", r.Format(), used, estimate, most, err)

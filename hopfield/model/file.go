@@ -9,13 +9,11 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
-
-	"github.com/hopdenoise/hopdenoise/hopfield/local"
 )
 
 // Version is the format version that [Write] writes. [Read] takes it and every
 // earlier one.
-const Version = 1
+const Version = 2
 
 // The errors of [Read], to be tested with [errors.Is].
 var (
@@ -41,6 +39,9 @@ const (
 
 // Write writes m as a model file. The same model always gives the same bytes.
 func Write(w io.Writer, m Model) error {
+	if w == nil || m == nil {
+		return errors.New("model: the writer or the model is nil")
+	}
 	payload, err := m.payload()
 	if err != nil {
 		return err
@@ -78,11 +79,7 @@ func ReadContext(ctx context.Context, r io.Reader) (Model, error) {
 	case h.Kind == uint32(KindWhole):
 		return readWhole(ctx, payload)
 	case h.Kind == uint32(KindLocal):
-		network := new(local.Network)
-		if err := network.UnmarshalBinary(payload); err != nil {
-			return nil, damaged("%v", err)
-		}
-		return Local{network}, nil
+		return readLocal(h.Version, payload)
 	}
 	return nil, newer("it holds a network of kind %d", h.Kind)
 }

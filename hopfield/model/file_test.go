@@ -132,7 +132,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		text string
 	}{
 		{[]byte("\x89PNG\r\n\x1a\n"), ErrNotModel, "hopdenoise train"},
-		{wrap(Version+1, KindWhole, good), ErrNewer, "version 2"},
+		{wrap(Version+1, KindWhole, good), ErrNewer, "version 3"},
 		{wrap(0, KindWhole, good), ErrDamaged, "version 0"},
 		{wrap(Version, 7, good), ErrNewer, "kind 7"},
 		{wrap(Version, KindWhole, payload("oja", 1, 8, 1)), ErrNewer, `"oja"`},

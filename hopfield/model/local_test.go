@@ -17,7 +17,7 @@ func TestLocalVersion1OpensAndCleans(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := decode(t, file)
-	if !bytes.Equal(encode(t, m), file) {
+	if weights, _ := m.(Local).Network.MarshalBinary(); !bytes.Equal(weights, file[headerSize:len(file)-checksumSize]) {
 		t.Error("the model changed in loading")
 	}
 	bars := hopfield.NewPattern(300, 200)

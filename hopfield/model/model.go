@@ -1,23 +1,34 @@
-// Package model puts the whole-image network and the local network behind one
-// interface, and reads and writes either as a model file.
+// Package model puts every kind of network behind one interface, and reads and
+// writes any of them as a model file.
 package model
 
 import (
 	"context"
 	"errors"
+	"image"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 )
 
-// A Model restores noisy patterns. It is a [Whole] or a [Local], and may be
-// used from many goroutines.
+// A Model cleans pages. It is a [Whole] or a [Local], and may be used from many
+// goroutines. No method changes the page that it is given.
 type Model interface {
 	// Kind says which network the model holds.
 	Kind() Kind
-	// Restore returns what the network makes of noisy, which it does not change.
+	// Binarize turns a grey page into black and white, and does nothing more.
+	Binarize(ctx context.Context, tones *image.Gray, opts Options) (Result, error)
+	// Restore returns what the network makes of a page in black and white.
 	Restore(ctx context.Context, noisy *hopfield.Pattern, opts Options) (Result, error)
+	// Clean binarizes a grey page, and restores it as far as it still needs.
+	Clean(ctx context.Context, tones *image.Gray, opts Options) (Result, error)
+
+	// Check returns an [*OptionError] for options that the model would fail on or ignore.
+	Check(opts Options) error
+	// Describe returns what a report should say of the model.
+	Describe() Description
 	// String describes the model in a line.
 	String() string
 
@@ -46,44 +57,35 @@ func (k *Kind) UnmarshalText(text []byte) error {
 	return enum.Parse(k, "network", kindNames, text)
 }
 
-// Options configures [Model.Restore]. The zero value suits either kind.
-type Options struct {
-	// Update is the schedule. The local network takes Sync and Async.
-	Update hopfield.Update
-	// Seed fixes every random choice.
-	Seed uint64
-	// MaxSteps limits the steps. At zero, the whole-image network runs until it
-	// settles, and the local one for the steps that it was trained for.
-	MaxSteps int
-	// Workers limits the cores used; zero means all. It never changes a result.
-	Workers int
-	// RecordEnergy fills Result.Energy.
-	RecordEnergy bool
-	// Observe is called with the state at each step.
-	Observe func(step int, state *hopfield.Pattern)
-
-	// Effort is the local network's speed against its accuracy.
-	Effort local.Effort
-	// Noise tells the local network what to expect. If nil, it is measured.
-	Noise *local.Noise
-
-	// Mask has ink over a torn or covered region, which the whole-image network
-	// fills in from its references. The local network refuses a mask.
-	Mask *hopfield.Pattern
-	// KeepKnown leaves the pixels outside Mask exactly as they are.
-	KeepKnown bool
+// A Description is what is known of a model before it runs.
+type Description struct {
+	// Effort is the one that the model was trained for, and EffortMatters says
+	// that at another some of its weights give way to the built-in ones.
+	Effort        local.Effort
+	EffortMatters bool
+	// Rule is the learning rule of a model that stores images, and Stored their number.
+	Rule   string
+	Stored int
+	// Quick says that recall, with its energy, costs next to nothing.
+	Quick bool
+	// Digest differs between two models whose pixels may differ, in one release or in two.
+	Digest []byte
 }
 
-// Result is the outcome of [Model.Restore].
+// Result is a page, and how it came about.
 type Result struct {
 	Pattern *hopfield.Pattern
 	Steps   int
 	Energy  []float64
 
+	// Binarized is set if the page came with tones. Its Pattern is the page before it was restored.
+	Binarized *layered.Binarized
 	// Recall is set by the whole-image network.
 	Recall *Recall
-	// Cleaning is set by the local network.
+	// Cleaning is set by the networks for pages.
 	Cleaning *Cleaning
+	// Doubts say where binarizing or despeckling may have taken writing.
+	layered.Doubts
 }
 
 // Recall is what only the whole-image network reports.
@@ -94,64 +96,31 @@ type Recall struct {
 	Doubt     hopfield.Doubt
 }
 
-// Cleaning is what only the local network reports.
+// Cleaning is what was taken off a page in black and white.
 type Cleaning struct {
-	// Noise is what was measured, or given in the options.
+	// Noise is the flips that were measured, or given in the options, and Share the part of the page that had them.
 	Noise local.Noise
-	// Spared counts the regions that were left alone.
-	Spared int
+	Share float64
+	// Flips counts the pixels that were flipped back, and Spared the regions that were left alone.
+	Flips, Spared int
+	// DirtMarks counts the pieces of dirt that were removed, and DirtPixels their area.
+	DirtMarks, DirtPixels int
+	// BorderPixels counts those of a scanner's margins that were whitened.
+	BorderPixels int
 }
 
-// Whole is a whole-image memory as a Model.
-type Whole struct{ Memory *hopfield.Memory }
+var errNoPage = errors.New("model: the page is nil")
 
-// Kind returns KindWhole.
-func (Whole) Kind() Kind { return KindWhole }
-
-func (m Whole) String() string { return m.Memory.String() }
-
-// Restore recalls a reference. An input whose size no reference has gives a
-// [*hopfield.SizeError].
-func (m Whole) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) (Result, error) {
-	opts := hopfield.Options{
-		Update: o.Update, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
-		RecordEnergy: o.RecordEnergy, Observe: o.Observe, Unknown: o.Mask,
-	}
-	if o.Mask != nil && o.KeepKnown {
-		opts.Clamped = o.Mask.Clone()
-		opts.Clamped.Invert()
-	}
-	r, err := m.Memory.Recall(ctx, noisy, opts)
+func binarize(ctx context.Context, network *layered.Network, tones *image.Gray, o Options) (Result, error) {
+	b, err := network.Binarize(ctx, tones, o.layered())
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Pattern: r.Pattern, Steps: r.Steps, Energy: r.Energy, Recall: &Recall{r.Ending, r.Name, r.Doubt}}, nil
+	return Result{Pattern: b.Pattern, Binarized: &b, Doubts: b.Doubts}, nil
 }
 
-// Local is a local network as a Model.
-type Local struct{ Network *local.Network }
-
-// Builtin returns the model that needs no training.
-func Builtin() Local { return Local{local.Builtin()} }
-
-// Kind returns KindLocal.
-func (Local) Kind() Kind { return KindLocal }
-
-func (m Local) String() string { return m.Network.String() }
-
-// Restore cleans an image of any size.
-func (m Local) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) (Result, error) {
-	if o.Mask != nil {
-		return Result{}, errors.New("model: the local network stores no image to fill a mask from; use a whole-image model")
-	}
-	r, err := m.Network.Recall(ctx, noisy, local.Options{
-		Effort: o.Effort, Update: o.Update, Noise: o.Noise, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
-		RecordEnergy: o.RecordEnergy, Observe: o.Observe,
-	})
-	if err != nil {
-		return Result{}, err
-	}
-	return Result{Pattern: r.Pattern, Steps: r.Steps, Energy: r.Energy, Cleaning: &Cleaning{r.Noise, r.Spared}}, nil
+// after returns r as the sequel to binarizing.
+func (r Result) after(binarized Result) Result {
+	r.Binarized, r.Doubts = binarized.Binarized, binarized.Join(r.Doubts)
+	return r
 }
-
-func (m Local) payload() ([]byte, error) { return m.Network.MarshalBinary() }

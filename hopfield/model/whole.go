@@ -2,115 +2,82 @@ package model
 
 import (
 	"context"
-	"encoding/binary"
-	"slices"
+	"errors"
+	"fmt"
+	"image"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
 )
 
-// payload holds the rule's name and the references, from which reading learns
-// the networks again. That is smaller than any rule's weights, and leaves their
-// form free to change.
-func (m Whole) payload() ([]byte, error) {
-	out := appendText(nil, m.Memory.Rule().String())
-	out = binary.LittleEndian.AppendUint32(out, uint32(m.Memory.Len()))
-	for _, n := range m.Memory.Networks() {
-		width, height := n.Size().X, n.Size().Y
-		out = slices.Grow(out, n.Len()*(rowBytes(width)*height+64))
-		for i := range n.Len() {
-			out = appendText(out, n.Name(i))
-			out = binary.LittleEndian.AppendUint32(out, uint32(width))
-			out = binary.LittleEndian.AppendUint32(out, uint32(height))
-			out = appendPixels(out, n.Reference(i))
+// Whole is a whole-image memory as a Model. It binarizes with the built-in layered network.
+type Whole struct{ Memory *hopfield.Memory }
+
+var errNoMemory = errors.New("model: the whole-image model has no memory")
+
+// Kind returns KindWhole.
+func (Whole) Kind() Kind { return KindWhole }
+
+func (m Whole) String() string { return m.Memory.String() }
+
+// Describe implements [Model].
+func (m Whole) Describe() Description {
+	return Description{Rule: m.Memory.Rule().String(), Stored: m.Memory.Len(), Quick: true, Digest: digest(m, layered.Builtin())}
+}
+
+// Check implements [Model]. A mask whose size no reference has gives a [*hopfield.SizeError].
+func (m Whole) Check(o Options) error {
+	switch {
+	case o.Effort != local.Default:
+		return refuse("Effort", notForWhole)
+	case o.Despeckle != layered.Normal:
+		return refuse("Despeckle", notForWhole)
+	case o.ClearBorders:
+		return refuse("ClearBorders", notForWhole)
+	case o.Mask != nil && m.Memory != nil:
+		if _, err := m.Memory.Network(o.Mask.Size()); err != nil {
+			return fmt.Errorf("the mask: %w", err)
 		}
 	}
-	return out, nil
+	return o.check()
 }
 
-func rowBytes(width int) int { return (width + 7) / 8 }
-
-func appendText(out []byte, text string) []byte {
-	return append(binary.LittleEndian.AppendUint32(out, uint32(len(text))), text...)
+// Binarize implements [Model].
+func (Whole) Binarize(ctx context.Context, tones *image.Gray, o Options) (Result, error) {
+	return binarize(ctx, layered.Builtin(), tones, o)
 }
 
-func appendPixels(out []byte, p *hopfield.Pattern) []byte {
-	for y := range p.Height() {
-		end := len(out) + rowBytes(p.Width())
-		for _, word := range p.Row(y) {
-			out = binary.LittleEndian.AppendUint64(out, word)
-		}
-		out = out[:end]
-	}
-	return out
-}
-
-func readWhole(ctx context.Context, payload []byte) (Model, error) {
-	in := cursor{rest: payload}
-	ruleName := in.text()
-	var refs []hopfield.Reference
-	for count := in.number(); count > 0 && !in.failed; count-- {
-		refs = append(refs, hopfield.Reference{Name: in.text(), Pattern: in.pattern()})
-	}
-	if in.failed || len(in.rest) > 0 || len(refs) == 0 {
-		return nil, damaged("its references do not match its length")
-	}
-	var opts hopfield.StoreOptions
-	if opts.Rule.UnmarshalText([]byte(ruleName)) != nil {
-		return nil, newer("it uses the rule %.40q", ruleName)
-	}
-	memory, err := hopfield.Store(ctx, refs, opts)
+// Clean implements [Model].
+func (m Whole) Clean(ctx context.Context, tones *image.Gray, o Options) (Result, error) {
+	first, err := m.Binarize(ctx, tones, o)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	return Whole{memory}, nil
+	result, err := m.Restore(ctx, first.Pattern, o)
+	result.Binarized = first.Binarized // the answer is a reference, so what binarizing dropped is of no account
+	return result, err
 }
 
-// A cursor reads a payload. After a field that does not fit, failed is set and
-// what it returns means nothing.
-type cursor struct {
-	rest   []byte
-	failed bool
-}
-
-func (c *cursor) take(n uint64) []byte {
-	if c.failed = c.failed || n > uint64(len(c.rest)); c.failed {
-		return nil
+// Restore recalls a reference. An input whose size no reference has gives a [*hopfield.SizeError].
+func (m Whole) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) (Result, error) {
+	switch {
+	case m.Memory == nil:
+		return Result{}, errNoMemory
+	case noisy == nil:
+		return Result{}, errNoPage
 	}
-	field := c.rest[:n]
-	c.rest = c.rest[n:]
-	return field
-}
-
-func (c *cursor) number() uint64 {
-	if field := c.take(4); field != nil {
-		return uint64(binary.LittleEndian.Uint32(field))
+	opts := hopfield.Options{
+		Update: o.Update, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
+		RecordEnergy: o.RecordEnergy, Observe: o.Observe, Unknown: o.Mask,
 	}
-	return 0
-}
-
-func (c *cursor) text() string { return string(c.take(c.number())) }
-
-// pattern allocates only once it has seen that the pixels are there.
-func (c *cursor) pattern() *hopfield.Pattern {
-	width, height := c.number(), c.number()
-	c.failed = c.failed || width*height == 0 || width*height > hopfield.MaxNeurons
-	stride := rowBytes(int(width))
-	pixels := c.take(uint64(stride) * height)
-	if c.failed {
-		return nil
+	if o.Mask != nil && o.KeepKnown {
+		opts.Clamped = o.Mask.Clone()
+		opts.Clamped.Invert()
 	}
-	p := hopfield.NewPattern(int(width), int(height))
-	for y := range p.Height() {
-		row := p.Row(y)
-		for i := range row {
-			// The last word of a row takes in the next row's start, as padding.
-			src := pixels[y*stride+8*i:]
-			if len(src) < 8 {
-				src = append(src[:len(src):len(src)], make([]byte, 8)...)
-			}
-			row[i] = binary.LittleEndian.Uint64(src)
-		}
+	r, err := m.Memory.Recall(ctx, noisy, opts)
+	if err != nil {
+		return Result{}, err
 	}
-	p.ClearPadding()
-	return p
+	return Result{Pattern: r.Pattern, Steps: r.Steps, Energy: r.Energy, Recall: &Recall{r.Ending, r.Name, r.Doubt}}, nil
 }

@@ -34,7 +34,7 @@ func TwoValued(pixels raster.Pixels) *hopfield.Pattern {
 	if dark == light {
 		light = darkestPaper
 	}
-	return Level(pixels.Grey, light)
+	return hopfield.Threshold(pixels.Grey, light)
 }
 
 // twoColours returns the page as bits, if it has at most two colours.

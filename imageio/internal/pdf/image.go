@@ -12,7 +12,6 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
-	"github.com/hopdenoise/hopdenoise/imageio/internal/binarize"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/fax"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/object"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/pdfium"
@@ -269,5 +268,5 @@ func (p *picture) decodeWithPDFium() (raster.Pixels, error) {
 		return pixels, err
 	}
 	dark, light := slices.Min(pixels.Grey.Pix), slices.Max(pixels.Grey.Pix)
-	return raster.Pixels{Bits: binarize.Level(pixels.Grey, light), Tones: [2]uint8{light, dark}}, nil
+	return raster.Pixels{Bits: hopfield.Threshold(pixels.Grey, light), Tones: [2]uint8{light, dark}}, nil
 }

@@ -1,4 +1,4 @@
-// Package binarize decides which pixels of a grey image are ink. Every method
+// Package binarize has the classical ways to decide which pixels of a grey image are ink. Each
 // leaves an image of pure black and white as it is, and takes images whose
 // corner is (0, 0).
 package binarize
@@ -12,42 +12,6 @@ import (
 
 // MidGrey divides an image that gives no better clue.
 const MidGrey = 128
-
-// Level makes ink of everything darker than level.
-func Level(g *image.Gray, level uint8) *hopfield.Pattern {
-	return cut(g, raster.MaxSide, func(int) []uint8 { return []uint8{level} })
-}
-
-// cut makes ink of each pixel darker than the level for its square tile, whose
-// side is a power of two from 8 up. levels gives one row of tiles.
-func cut(g *image.Gray, side int, levels func(tileY int) []uint8) *hopfield.Pattern {
-	p := hopfield.NewPattern(g.Rect.Dx(), g.Rect.Dy())
-	limits := make([]lanes, 8*p.Stride())
-	for y := range p.Height() {
-		if y%side == 0 {
-			tiles := levels(y / side)
-			for i := range raster.RowBytes(p.Width()) {
-				limits[i] = repeat(tiles[8*i/side])
-			}
-		}
-		row, words := raster.Row(g, y), p.Row(y)
-		whole := len(row) / 64
-		for i := range words[:whole] {
-			words[i] = darker((*[64]byte)(row[64*i:]), (*[8]lanes)(limits[8*i:]))
-		}
-		if whole < len(words) {
-			var tail [64]byte
-			copy(tail[:], row[64*whole:])
-			words[whole] = darker(&tail, (*[8]lanes)(limits[8*whole:])) & p.LastWordMask()
-		}
-	}
-	return p
-}
-
-func darker(pixels *[64]byte, limits *[8]lanes) uint64 {
-	eight := func(i int) uint64 { return load(pixels[8*i:]).below(limits[i]).gather() << (8 * i) }
-	return eight(0) | eight(1) | eight(2) | eight(3) | eight(4) | eight(5) | eight(6) | eight(7)
-}
 
 // Otsu cuts at the level that makes the variance between ink and paper largest
 // (Otsu, 1979).
@@ -71,7 +35,7 @@ func Otsu(g *image.Gray) *hopfield.Pattern {
 			level, best = uint8(last+1), variance
 		}
 	}
-	return Level(g, level)
+	return hopfield.Threshold(g, level)
 }
 
 func histogram(g *image.Gray) (counts [256]int64) {
