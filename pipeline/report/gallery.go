@@ -11,12 +11,12 @@ import (
 
 // Sizes in bytes of the HTML page.
 const (
-	// fullBytes is the room for large pages at 1:1.
-	fullBytes = 64 << 20
-	// briefBytes is the room for the picture that every page gets. It holds 5,000 grey A4 pages.
-	briefBytes = 384 << 20
-	// smallBytes is about what a reduced picture takes, so a full one that is no larger is not reduced.
-	smallBytes = 32 << 10
+	// fullBytes is the room for large pages at 1:1. They get less where the brief pictures leave less of allBytes.
+	fullBytes, allBytes = 128 << 20, 300 << 20
+	// pictureBytes is the most that the brief picture of a page takes.
+	pictureBytes = 48 << 10
+	// briefBytes is the room for brief pictures, which is enough for 5,000 pages of any kind.
+	briefBytes = 256 << 20
 	// entryBytes is charged for each picture beside its own bytes, which bounds the memory that tiny ones take.
 	entryBytes = 2 << 10
 )
@@ -52,7 +52,7 @@ func (g *Gallery) Add(row *Row, images Images) {
 	mayBeSmall := images.Tones == nil || images.Restored.Len() <= quickPixels
 	if mayBeSmall || wantedInFull {
 		full := s.full()
-		if mayBeSmall && len(full) <= smallBytes {
+		if mayBeSmall && len(full) <= pictureBytes {
 			g.keep(&g.brief, briefBytes, k, full)
 			return
 		}
@@ -72,7 +72,8 @@ func (g *Gallery) keep(in *selection, budget int, k rank, picture []byte) {
 		g.err = fmt.Errorf("report: %w", err)
 		return
 	}
-	in.add(entry{k, record}, cmp.Or(in.budget, budget))
+	in.add(entry{k, record})
+	in.trim(cmp.Or(in.budget, budget))
 }
 
 // Close frees the gallery's temporary file.
@@ -89,6 +90,7 @@ func (g *Gallery) pictures() (map[rowKey]spool.Record, error) {
 	for _, e := range g.brief.kept {
 		byRow[e.rank.key] = e.picture
 	}
+	g.full.trim(allBytes - g.brief.bytes)
 	for _, e := range g.full.kept {
 		if _, ok := byRow[e.rank.key]; ok {
 			byRow[e.rank.key] = e.picture
@@ -112,9 +114,13 @@ type entry struct {
 
 func (s *selection) admits(k rank) bool { return s.dropped == nil || k.compare(*s.dropped) < 0 }
 
-func (s *selection) add(e entry, budget int) {
+func (s *selection) add(e entry) {
 	heap.Push(&s.kept, e)
-	for s.bytes += e.picture.Len() + entryBytes; s.bytes > budget; {
+	s.bytes += e.picture.Len() + entryBytes
+}
+
+func (s *selection) trim(budget int) {
+	for s.bytes > budget {
 		last := heap.Pop(&s.kept).(entry)
 		s.bytes, s.dropped = s.bytes-last.picture.Len()-entryBytes, &last.rank
 	}

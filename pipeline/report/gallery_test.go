@@ -94,6 +94,20 @@ func TestEveryPageHasAPictureAndTheMostDoubtfulAreInFull(t *testing.T) {
 	}
 }
 
+func TestFiveThousandPagesOfAnyKindFit(t *testing.T) {
+	tones := image.NewGray(image.Rect(0, 0, 1000, 1000))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(tones.Pix) // nothing compresses worse
+	restored := noise.Add(hopfield.NewPattern(1000, 1000), noise.Flip, 0.5, 1)
+	var spots []image.Rectangle
+	for i := range 8 {
+		spots = append(spots, image.Rect(0, 0, 900, 100).Add(image.Pt(0, 120*i)))
+	}
+	size := len(newSubject(Images{Tones: tones, Restored: restored}, spots).reduced())
+	if 5000*(size+entryBytes) > briefBytes || size < pictureBytes/2 {
+		t.Errorf("a reduced picture takes %d bytes", size)
+	}
+}
+
 func TestHugePictureIsInFullAroundTheChange(t *testing.T) {
 	restored := hopfield.NewPattern(20_000, 40)
 	noisy := restored.Clone()

@@ -25,16 +25,16 @@ import (
 const (
 	// maxTileSide admits A4 at 600 dpi. Of a larger image, the part around the focus is kept in full.
 	maxTileSide = 7168
-	// overviewSide is the most that the longer side of a reduced picture has.
+	// overviewSide is the most that the longer side of an overview has, at full detail.
 	overviewSide = 512
-	// A reduced picture keeps at least this much in full around each spot, and at most twice as much each way.
+	// At full detail, at least this much is kept at 1:1 around each spot, and at most twice as much each way.
 	spotWidth, spotHeight = 320, 192
-	// losslessPixels is the area up to which tones are kept exactly.
+	// losslessPixels is the area of the largest image whose tones are kept exactly.
 	losslessPixels = 128 * 128
 )
 
-// JPEG qualities, for tones at 1:1 and reduced.
-const tileQuality, overviewQuality = 80, 45
+// JPEG qualities, for the tones of a full picture and of a reduced one.
+const fullQuality, reducedQuality = 80, 50
 
 // Images are the versions of one page, all of one size.
 type Images struct {
@@ -117,32 +117,43 @@ func newSubject(images Images, spots []image.Rectangle) subject {
 
 // full returns the picture that has the whole page at 1:1, or as much as a browser can be asked to hold.
 func (s subject) full() []byte {
-	return s.encode(hotspot.Around(s.blank.Focus, image.Pt(maxTileSide, maxTileSide), s.blank.Size))
+	return s.encode(1, fullQuality, hotspot.Around(s.blank.Focus, image.Pt(maxTileSide, maxTileSide), s.blank.Size))
 }
 
-// reduced returns the picture that has only the spots at 1:1.
-func (s subject) reduced() []byte { return s.encode() }
+// reduced returns the picture that has only the spots at 1:1, with as much detail as fits in [pictureBytes].
+func (s subject) reduced() []byte {
+	const leastDetail = 0.1
+	for detail := 1.0; ; {
+		text := s.encode(detail, reducedQuality)
+		if len(text) <= pictureBytes || detail <= leastDetail {
+			return text
+		}
+		// The bytes go with the area, and the margin saves a third try.
+		detail = max(0.92*detail*math.Sqrt(pictureBytes/float64(len(text))), leastDetail)
+	}
+}
 
-// encode returns a picture in JSON that holds the given areas and the spots at 1:1, and the rest reduced.
-func (s subject) encode(areas ...image.Rectangle) []byte {
-	p := s.blank
+// encode returns a picture in JSON that holds the given areas and the spots at 1:1, and the rest in an
+// overview. Detail, up to 1, scales the overview and what is kept around a spot.
+func (s subject) encode(detail float64, quality int, areas ...image.Rectangle) []byte {
+	p, least := s.blank, image.Pt(int(detail*spotWidth), int(detail*spotHeight))
 	for _, spot := range s.spots {
-		size := image.Pt(min(max(spot.Dx(), spotWidth), 2*spotWidth), min(max(spot.Dy(), spotHeight), 2*spotHeight))
+		size := image.Pt(min(max(spot.Dx(), least.X), 2*least.X), min(max(spot.Dy(), least.Y), 2*least.Y))
 		if !slices.ContainsFunc(areas, spot.In) {
 			areas = append(areas, hotspot.Around(hotspot.Middle(spot), size, p.Size))
 		}
 	}
 	for _, area := range areas {
-		p.Tiles = append(p.Tiles, s.tile(area))
+		p.Tiles = append(p.Tiles, s.tile(area, quality))
 	}
 	if areas[0].Size() != p.Size {
-		p.Overview = s.overview()
+		p.Overview = s.overview(int(detail * overviewSide))
 	}
 	text, _ := json.Marshal(p) // has nothing that JSON refuses
 	return text
 }
 
-func (s subject) tile(area image.Rectangle) tile {
+func (s subject) tile(area image.Rectangle, quality int) tile {
 	first := s.layers[0].Crop(area).Words()
 	raw := make([]byte, 0, 8*len(first)*len(s.layers))
 	for _, word := range first {
@@ -155,13 +166,13 @@ func (s subject) tile(area image.Rectangle) tile {
 	}
 	t := tile{Area: area, Bits: deflate(raw)}
 	if s.tones != nil {
-		t.Tones = encodeTones(original.Crop(s.tones, area), tileQuality)
+		t.Tones = s.encodeTones(original.Crop(s.tones, area), quality)
 	}
 	return t
 }
 
-func (s subject) overview() *overview {
-	shrunk := paint.Shrunk(s.blank.Size, overviewSide)
+func (s subject) overview(side int) *overview {
+	shrunk := paint.Shrunk(s.blank.Size, side)
 	o := &overview{Shrink: max(shrunk.X, shrunk.Y)}
 	var levels []byte
 	for _, layer := range s.layers[1:] {
@@ -176,16 +187,16 @@ func (s subject) overview() *overview {
 	}
 	o.Levels = deflate(levels)
 	if s.tones != nil {
-		o.Tones = encodeTones(original.Resize(s.tones, paint.Shrunk(s.blank.Size, o.Shrink)), overviewQuality)
+		o.Tones = s.encodeTones(original.Resize(s.tones, paint.Shrunk(s.blank.Size, o.Shrink)), reducedQuality)
 	}
 	return o
 }
 
 // Writing to memory cannot fail, so encodeTones and deflate have no errors to return.
 
-func encodeTones(tones *image.Gray, quality int) []byte {
+func (s subject) encodeTones(tones *image.Gray, quality int) []byte {
 	var file bytes.Buffer
-	if tones.Rect.Dx()*tones.Rect.Dy() <= losslessPixels {
+	if s.layers[0].Len() <= losslessPixels {
 		_ = png.Encode(&file, tones)
 	} else {
 		_ = jpeg.Encode(&file, tones, &jpeg.Options{Quality: quality})

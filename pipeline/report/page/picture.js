@@ -91,7 +91,7 @@ const pictures = (() => {
       const removed = counts[3 * i], added = counts[3 * i + 1], grey = 255 - darkness * counts[3 * i + 2] / area;
       const strength = removed + added && (1 + 3 * Math.sqrt(Math.min((removed + added) / area, 1))) / 4;
       const tint = removed >= added ? inkRemoved : inkAdded;
-      for (let c = 0; c < 3; c++) image.data[4 * i + c] = strength ? 255 - strength * (255 - tint[c]) : grey;
+      for (let c = 0; c < 3; c++) image.data[4 * i + c] = grey * (1 - strength * (1 - tint[c] / 255));
       image.data[4 * i + 3] = 255;
     }
     const canvas = new OffscreenCanvas(image.width, image.height);
@@ -129,7 +129,10 @@ const pictures = (() => {
     context.imageSmoothingQuality = "high";
     if (overview) {
       const image = showsTones(overview, view) ? overview.tones : colour(overviewBoxes(overview, view), view);
+      // Enlarged far, an overview is a blur, and is faded so that the tiles stand out.
+      context.globalAlpha = context.getTransform().a * overview.shrink > 4 * devicePixelRatio ? 0.3 : 1;
       context.drawImage(image, 0, 0, size.X, size.Y);
+      context.globalAlpha = 1;
     }
     for (const tile of tiles) paintTile(context, tile, view);
   }
