@@ -61,7 +61,8 @@ func (f *fileConversion) noteUntouched(t output.Task) {
 	add(left.Layered, report.Layered)
 	f.monitor.LeftAlone(pages)
 	if len(left.Layered) > 0 {
-		f.monitor.Warn("%s: left %s uncleaned, the first on page %d; {Format} tiff cleans every page as an image",
+		f.monitor.Warn("%s: left %s uncleaned, the first on page %d; "+
+			"{Format} tiff cleans every page as an image",
 			f.doc.Path(), figure.Counted(len(left.Layered), "layered scan"), left.Layered[0])
 	}
 }

@@ -42,11 +42,13 @@ func readPDF(t *testing.T, path string, scans bool) (patterns []*hopfield.Patter
 func TestPDFsAreRewrittenAndUntouchedPagesCounted(t *testing.T) {
 	book := scannedBook(t)
 	in := files{
-		"book.pdf": maskFirstScan(book), "blank.pdf": blankPages(book), "signed.pdf": signed(book), "cut.pdf": book[:900],
+		"book.pdf": maskFirstScan(book), "blank.pdf": blankPages(book), "signed.pdf": signed(book),
+		"cut.pdf": book[:900],
 	}.write(t)
 	out, model := t.TempDir(), wholeModel(t, files{"a.png": png(t, 2)}.write(t))
 	var warnings []string
-	options := DenoiseOptions{Model: model, Options: Options{OnWarning: func(text string) { warnings = append(warnings, text) }}}
+	options := DenoiseOptions{Model: model}
+	options.OnWarning = func(text string) { warnings = append(warnings, text) }
 	r, err := Denoise(t.Context(), in, out, options)
 	must(t, err)
 	equal(t, "failures", codes(r.Failed), map[string]string{"signed.pdf": "signed", "cut.pdf": "damaged"})
@@ -62,7 +64,8 @@ func TestPDFsAreRewrittenAndUntouchedPagesCounted(t *testing.T) {
 	}
 	var summary strings.Builder
 	must(t, r.WriteSummary(&summary))
-	if text := summary.String(); !strings.Contains(text, "not scans: 3 PDF pages") || !strings.Contains(text, "layered: 1 PDF page") {
+	if text := summary.String(); !strings.Contains(text, "not scans: 3 PDF pages") ||
+		!strings.Contains(text, "layered: 1 PDF page") {
 		t.Errorf("the summary is\n%s", text)
 	}
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "book.pdf: left 1 layered scan") {
@@ -90,7 +93,8 @@ func TestAFolderIsGatheredIntoOnePDF(t *testing.T) {
 	options := DenoiseOptions{NoiseLevel: new(0.0), Options: Options{Resume: true}}
 	r, err := Denoise(t.Context(), in, out, options)
 	must(t, err)
-	equal(t, "pages", readPDF(t, out, false), []*hopfield.Pattern{picture(1), picture(2), picture(3), picture(4), picture(5)})
+	equal(t, "pages", readPDF(t, out, false), []*hopfield.Pattern{picture(1), picture(2), picture(3), picture(4),
+		picture(5)})
 	row := r.Rows[3]
 	equal(t, "a row", []string{row.Name, row.Output, row.InputSHA256},
 		[]string{"page2.png", "all.pdf", fmt.Sprintf("%x", sha256.Sum256([]byte(pages["page2.png"])))})
@@ -108,10 +112,12 @@ func TestNoPDFIsGatheredWithAPageMissing(t *testing.T) {
 	for name, data := range map[string]string{"b.png": png(t, 2)[:100], "b.pdf": scannedBook(t), "b.jxl": "\xff\x0a"} {
 		out := t.TempDir()
 		tally := mustCopy(t, files{"a.png": png(t, 1), name: data}.write(t), filepath.Join(out, "all.pdf"), Options{})
-		if n := len(tally.Failed); n == 0 || !strings.Contains(tally.Failed[n-1].Reason, name) || len(readFiles(t, out)) > 0 {
+		if n := len(tally.Failed); n == 0 || !strings.Contains(tally.Failed[n-1].Reason, name) ||
+			len(readFiles(t, out)) > 0 {
 			t.Errorf("%s: got the failures %v and the files %v", name, tally.Failed, readFiles(t, out).names())
 		}
 	}
-	_, err := copyImages(t, pictures(t, 2).write(t), filepath.Join(t.TempDir(), "all.pdf"), Options{Shard: Shard{Count: 2}})
+	_, err := copyImages(t, pictures(t, 2).write(t), filepath.Join(t.TempDir(), "all.pdf"),
+		Options{Shard: Shard{Count: 2}})
 	wantError(t, err, "cannot divide")
 }

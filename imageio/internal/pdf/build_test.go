@@ -43,7 +43,8 @@ func (d *draft) image(size image.Point, entries string, data []byte) string {
 const grey8, grey1 = "/ColorSpace/DeviceGray/BitsPerComponent 8", "/ColorSpace/DeviceGray/BitsPerComponent 1"
 
 func (d *draft) fax(p *hopfield.Pattern, entries string) string {
-	return d.image(p.Size(), fmt.Sprintf("%s/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns %d>>", entries, p.Width()),
+	return d.image(p.Size(), fmt.Sprintf("%s/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns %d>>", entries,
+		p.Width()),
 		fax.AppendGroup4(nil, p))
 }
 
@@ -73,7 +74,8 @@ func (d *draft) page(content, entries string, xObjects ...string) {
 		fmt.Fprintf(&named, "/%c %s", 'A'+i, ref)
 	}
 	d.pages = append(d.pages, d.add("<</Type/Page/Parent 9999 0 R/Contents %s%s/Resources<</XObject<<%s>>"+
-		"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/ExtGState<</Half<</ca 0.5>>/Multiply<</BM/Multiply>>>>>>>>",
+		"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"+
+		"/ExtGState<</Half<</ca 0.5>>/Multiply<</BM/Multiply>>>>>>>>",
 		d.stream("", []byte(content)), entries, &named))
 }
 

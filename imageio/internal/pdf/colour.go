@@ -60,7 +60,8 @@ func readBaseSpace(f *object.File, parts object.Array) *colourSpace {
 	case "DeviceCMYK":
 		return deviceSpace(4)
 	case "ICCBased":
-		if profile := f.Stream(parts[len(parts)-1]); profile != nil && usualRanges(f.Numbers(profile.Dict["Range"]), 1) {
+		profile := f.Stream(parts[len(parts)-1])
+		if profile != nil && usualRanges(f.Numbers(profile.Dict["Range"]), 1) {
 			return deviceSpace(f.Int(profile.Dict["N"], 0))
 		}
 	}

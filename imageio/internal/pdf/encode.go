@@ -51,7 +51,8 @@ func (e *encoder) AppendPage(dst []byte, page raster.Output) ([]byte, error) {
 	width, height = round(width), round(height)
 
 	first := infoRef.Number + 1 + 3*len(e.pages)
-	pageRef, contentRef, imageRef := object.Ref{Number: first}, object.Ref{Number: first + 1}, object.Ref{Number: first + 2}
+	pageRef, contentRef := object.Ref{Number: first}, object.Ref{Number: first + 1}
+	imageRef := object.Ref{Number: first + 2}
 	dict := object.Dict{
 		"Type": object.Name("Page"), "Parent": pagesRef, "MediaBox": object.Array{0, 0, width, height},
 		"Contents": contentRef, "Resources": object.Dict{"XObject": object.Dict{"Scan": imageRef}},

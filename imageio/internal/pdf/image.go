@@ -79,7 +79,8 @@ func readPicture(f *object.File, s *object.Stream) (*picture, error) {
 }
 
 func errUnreadable(what string) error {
-	return fmt.Errorf("%w: a PDF page with %s; convert it with `pdftoppm -r 300 -png FILE page`", raster.ErrUnsupported, what)
+	return fmt.Errorf("%w: a PDF page with %s; convert it with `pdftoppm -r 300 -png FILE page`",
+		raster.ErrUnsupported, what)
 }
 
 // top returns the value for which the largest sample stands by default.

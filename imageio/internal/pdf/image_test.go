@@ -77,7 +77,8 @@ func spread(data string, times int) (out string) {
 }
 
 func TestSamplesAndFilters(t *testing.T) {
-	const rgb, predicted = "/ColorSpace/DeviceRGB/BitsPerComponent 8", "/Filter/FlateDecode/DecodeParms<</Columns 4/Predictor "
+	const rgb, predicted = "/ColorSpace/DeviceRGB/BitsPerComponent 8",
+		"/Filter/FlateDecode/DecodeParms<</Columns 4/Predictor "
 	checkImages(t, []imageCase{
 		{"grey", grey8, ramp, ramp},
 		{"inverted", grey8 + "/Decode[1 0]", ramp, inverseRamp},
@@ -97,15 +98,18 @@ func TestSamplesAndFilters(t *testing.T) {
 		{"Flate", grey8 + "/Filter/FlateDecode", deflated(ramp), ramp},
 		{"Flate without a checksum", grey8 + "/Filter/FlateDecode", deflated(ramp)[:len(deflated(ramp))-4], ramp},
 		{"hexadecimal", grey8 + "/Filter/ASCIIHexDecode", "003C 78b4\nf0ff1e5a>", ramp},
-		{"base 85 over Flate", grey8 + "/Filter[/ASCII85Decode/FlateDecode]", encoded(deflated(ramp), ascii85.NewEncoder) + "~>", ramp},
+		{"base 85 over Flate", grey8 + "/Filter[/ASCII85Decode/FlateDecode]",
+			encoded(deflated(ramp), ascii85.NewEncoder) + "~>", ramp},
 		{"run lengths", grey8 + "/Filter/RunLengthDecode", "\x00\xff\xfc\x00\xff\xff\x80", onesWhite},
 		{"LZW", grey8 + "/Filter/LZWDecode/DecodeParms<</EarlyChange 0>>",
 			encoded(ramp, func(w io.Writer) io.WriteCloser { return lzw.NewWriter(w, lzw.MSB, 8) }), ramp},
-		{"the standard's example of LZW", grey8 + "/Filter/LZWDecode", "\x80\x0b\x60\x50\x22\x0c\x0c\x85\x01", "-----A--"},
+		{"the standard's example of LZW", grey8 + "/Filter/LZWDecode", "\x80\x0b\x60\x50\x22\x0c\x0c\x85\x01",
+			"-----A--"},
 		{"TIFF's predictor", grey8 + predicted + "2>>", deflated("\x00\x3c\x3c\x3c\xf0\x0f\x1f\x3c"), ramp},
 		{"TIFF's predictor on bits", grey1 + predicted + "2/BitsPerComponent 1>>", deflated("\xc0\x20"), onesWhite},
 		{"PNG's left and up", grey8 + predicted + "15>>", deflated("\x01\x00\x3c\x3c\x3c\x02\xf0\xc3\xa6\xa6"), ramp},
-		{"PNG's mean and Paeth", grey8 + predicted + "15>>", deflated("\x03\x00\x3c\x5a\x78\x04\xf0\x0f\x1f\xe2"), ramp},
+		{"PNG's mean and Paeth", grey8 + predicted + "15>>", deflated("\x03\x00\x3c\x5a\x78\x04\xf0\x0f\x1f\xe2"),
+			ramp},
 	})
 }
 
@@ -150,7 +154,8 @@ func TestFaxOfEveryKind(t *testing.T) {
 		"/K 2/EncodedByteAlign true":  "0000" + eol + "1" + first + "000" + eol + "0" + second2D,
 		"/K -1/BlackIs1 true>>/Decode[1 0]/Unused<<": first2D + second2D,
 	} {
-		cases = append(cases, imageCase{parameters, grey1 + "/Filter/CCITTFaxDecode/DecodeParms<</Columns 4" + parameters + ">>",
+		cases = append(cases, imageCase{parameters,
+			grey1 + "/Filter/CCITTFaxDecode/DecodeParms<</Columns 4" + parameters + ">>",
 			fromBits(bits), want})
 	}
 	checkImages(t, append(cases,
@@ -171,7 +176,8 @@ func jpegOf(t *testing.T, p *hopfield.Pattern) string {
 func TestJPEGIgnoresEXIF(t *testing.T) {
 	file := jpegOf(t, sample)
 	file = file[:2] + pagetest.Segment(0xe1, "Exif\x00\x00"+pagetest.EXIF(6)) + file[2:]
-	for entries, data := range map[string]string{"/Filter/DCTDecode": file, "/Filter[/FlateDecode/DCTDecode]": deflated(file)} {
+	for entries, data := range map[string]string{"/Filter/DCTDecode": file,
+		"/Filter[/FlateDecode/DCTDecode]": deflated(file)} {
 		if !upright(t, scanOf(t, sample.Size(), grey8+entries, data)).Equal(sample) {
 			t.Errorf("%s: the pixels differ", entries)
 		}
@@ -205,6 +211,25 @@ func TestJPEGColours(t *testing.T) {
 	}
 }
 
+func TestFourColourJPEG(t *testing.T) {
+	// Each component is one even block, of 160, 128, 128 and 96.
+	flat := func(transform string) string {
+		segment, oneCode := pagetest.Segment, "\x01"+spread("\x00", 15)
+		return "\xff\xd8" + segment(0xee, "Adobe\x00\x64\x00\x00\x00\x00"+transform) +
+			segment(0xdb, "\x00"+spread("\xff", 64)+spread("\x01", 65)) +
+			segment(0xc0, "\x08\x00\x02\x00\x04\x04\x01\x11\x00\x02\x11\x01\x03\x11\x01\x04\x11\x00") +
+			segment(0xc4, "\x00"+oneCode+"\x01\x10"+oneCode+"\x00") +
+			segment(0xda, "\x04\x01\x00\x02\x00\x03\x00\x04\x00\x00\x3f\x00") +
+			fromBits("010 010 010 000 1111") + "\xff\xd9"
+	}
+	const cmyk, inverted = "/ColorSpace/DeviceCMYK/BitsPerComponent 8/Filter/DCTDecode", "/Decode[1 0 1 0 1 0 1 0]"
+	checkImages(t, []imageCase{
+		{"CMYK", cmyk, flat("\x00"), spread("\x49", 8)},                     // 117 × 159 / 255
+		{"YCCK", cmyk, flat("\x02"), spread("\x64", 8)},                     // 160 × 159 / 255
+		{"inverted YCCK", cmyk + inverted, flat("\x02"), spread("\x24", 8)}, // 95 × 96 / 255
+	})
+}
+
 // jbig2Of returns a page of JBIG2 with one generic region, which is coded as Group 4.
 func jbig2Of(p *hopfield.Pattern) string {
 	number := func(n int) string { return string(binary.BigEndian.AppendUint32(nil, uint32(n))) }
@@ -212,7 +237,8 @@ func jbig2Of(p *hopfield.Pattern) string {
 		return number(index) + kind + "\x00\x01" + number(len(body)) + body
 	}
 	place := number(p.Width()) + number(p.Height()) + number(0) + number(0)
-	return segment(0, "\x30", place+"\x00\x00\x00") + segment(1, "\x26", place+"\x00\x01"+string(fax.AppendGroup4(nil, p)))
+	return segment(0, "\x30", place+"\x00\x00\x00") +
+		segment(1, "\x26", place+"\x00\x01"+string(fax.AppendGroup4(nil, p)))
 }
 
 // rampJPX is ramp as lossless JPEG 2000.
@@ -249,7 +275,8 @@ func TestDamagedImagesAreErrors(t *testing.T) {
 		"cut fax":         {grey1 + "/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns 96>>", group4[:len(group4)/2]},
 		"cut JPEG":        {grey8 + "/Filter/DCTDecode", jpegOf(t, sample)[:2000]},
 	} {
-		if _, err := scanOf(t, sample.Size(), c.entries, c.data).Decode(); err == nil || errors.Is(err, raster.ErrUnsupported) {
+		if _, err := scanOf(t, sample.Size(), c.entries, c.data).Decode(); err == nil ||
+			errors.Is(err, raster.ErrUnsupported) {
 			t.Errorf("%s: got the error %v", name, err)
 		}
 	}

@@ -93,6 +93,10 @@ func (p *picture) readJPEGRows(use func(y int, row []byte)) error {
 		if m.Row(row, y); transformed {
 			dct.ToRGB(row, components)
 		}
+		// YCCK holds the complements of cyan, magenta and yellow.
+		for i := 0; transformed && components == 4 && i < len(row); i += 4 {
+			row[i], row[i+1], row[i+2] = ^row[i], ^row[i+1], ^row[i+2]
+		}
 		use(y, row)
 	}
 	return nil

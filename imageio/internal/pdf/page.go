@@ -45,7 +45,8 @@ type page struct {
 func (d *Document) readPage(dict object.Dict) *page {
 	f := d.file
 	letter := box{0, 0, 612, 792} // what viewers take for a page without a size
-	p := &page{dict: dict, quarters: f.Int(dict["Rotate"], 0) / 90 & 3, unit: max(f.Number(dict["UserUnit"], 1), 1) / 72}
+	p := &page{dict: dict, quarters: f.Int(dict["Rotate"], 0) / 90 & 3}
+	p.unit = max(f.Number(dict["UserUnit"], 1), 1) / 72
 	media := boxOf(f.Numbers(dict["MediaBox"]), letter)
 	for _, p.crop = range []box{boxOf(f.Numbers(dict["CropBox"]), media).intersect(media), media, letter} {
 		if p.crop.area() > 0 {
@@ -53,7 +54,8 @@ func (d *Document) readPage(dict object.Dict) *page {
 		}
 	}
 	t := &tracer{file: f, drawn: map[object.Ref]bool{}, traced: map[object.Ref]bool{}}
-	resources, start := f.Dict(dict["Resources"]), graphics{matrix: identity, clip: p.crop, space: deviceSpace(1), alpha: 1}
+	resources := f.Dict(dict["Resources"])
+	start := graphics{matrix: identity, clip: p.crop, space: deviceSpace(1), alpha: 1}
 	p.err = t.trace(f.List(dict["Contents"]), resources, start)
 	annotations := d.visibleAnnotations(p)
 	for _, annotation := range annotations {
@@ -143,7 +145,8 @@ func (p *page) findScan(f *object.File, marks []mark) {
 		}
 		return
 	}
-	if scan.stencil && !dark(main.fill) || slices.ContainsFunc(others, func(m mark) bool { return !p.allows(scan, m) }) {
+	forbids := func(m mark) bool { return !p.allows(scan, m) }
+	if scan.stencil && !dark(main.fill) || slices.ContainsFunc(others, forbids) {
 		return
 	}
 	p.scan = scan

@@ -25,9 +25,11 @@ func TestWhichPagesAreScans(t *testing.T) {
 		inBody, inMargin = "BT /F 6 Tf 30 20 Td (a) Tj ET ", "BT /F 4 Tf 50 1 Td (ABC0001) Tj ET "
 	)
 	var objects draft
-	toned, bits, stencil := objects.toned(sample, ""), objects.fax(sample, grey1), objects.fax(sample, "/ImageMask true")
+	toned, bits, stencil := objects.toned(sample, ""), objects.fax(sample, grey1),
+		objects.fax(sample, "/ImageMask true")
 	form := func(content string) string {
-		return objects.stream("/Subtype/Form/BBox[0 0 36 24]/Matrix[2 0 0 2 0 0]/Resources<</XObject<</In "+toned+">>>>", []byte(content))
+		return objects.stream("/Subtype/Form/BBox[0 0 36 24]/Matrix[2 0 0 2 0 0]/Resources<</XObject<</In "+toned+
+			">>>>", []byte(content))
 	}
 	for _, c := range []struct {
 		name, content, entries, a, want string
@@ -77,7 +79,8 @@ func TestWhichPagesAreScans(t *testing.T) {
 		d.page(c.content, c.entries, c.a, stencil)
 		document := open(t, d.bytes(), "")
 		scans, untouched, err := document.Scans()
-		got := map[[3]int]string{{1, 0, 0}: stamped, {0, 1, 0}: layered, {0, 0, 1}: notAScan}[[3]int{len(scans), len(untouched.Layered), len(untouched.NotScans)}]
+		counts := [3]int{len(scans), len(untouched.Layered), len(untouched.NotScans)}
+		got := map[[3]int]string{{1, 0, 0}: stamped, {0, 1, 0}: layered, {0, 0, 1}: notAScan}[counts]
 		if got == stamped && document.pages[0].bare {
 			got = bare
 		}
@@ -152,7 +155,8 @@ func TestOtherPagesAreDrawn(t *testing.T) {
 	needPDFium(t)
 	const box = "18 12 36 24 re f"
 	var d draft
-	scan, other := d.fax(sample, grey1), d.stream("/Subtype/Image/Width 96/Height 64"+grey8+"/Filter/JPXDecode", []byte("garbled"))
+	scan, other := d.fax(sample, grey1), d.stream("/Subtype/Image/Width 96/Height 64"+grey8+"/Filter/JPXDecode",
+		[]byte("garbled"))
 	d.page(fullPage+box, "", scan, other)
 	d.page(fullPage, "/Annots[<</Subtype/Widget/FT/Tx/F 4/Rect[0 0 72 48]/AP<</N "+
 		d.stream("/Subtype/Form/BBox[0 0 72 48]", []byte(box))+">>>>]", scan)
@@ -169,7 +173,8 @@ func TestOtherPagesAreDrawn(t *testing.T) {
 			redacted.Set(x, y, true)
 		}
 	}
-	for i, want := range []*hopfield.Pattern{redacted, redacted, raster.Orientation(3).Upright(sample.Crop(image.Rect(0, 0, 48, 64)))} {
+	for i, want := range []*hopfield.Pattern{redacted, redacted,
+		raster.Orientation(3).Upright(sample.Crop(image.Rect(0, 0, 48, 64)))} {
 		if got := upright(t, pages[i]); !got.Equal(want) || pages[i].Resolution.X != 96 {
 			t.Errorf("page %d, at %v:\n%v", i+1, pages[i].Resolution, got)
 		}

@@ -24,11 +24,14 @@ func book() draft {
 	inverse := sample.Clone()
 	inverse.Invert()
 	d.page(fullPage, "", d.fax(inverse, grey1+"/Decode[1 0]"))
-	d.page(fullPage, "", d.image(sample.Size(), grey8+"/Filter/FlateDecode", []byte(deflated(string(tinted(sample).Pix)))))
+	d.page(fullPage, "", d.image(sample.Size(), grey8+"/Filter/FlateDecode",
+		[]byte(deflated(string(tinted(sample).Pix)))))
 	field := d.add("<</Subtype/Widget/FT/Sig/T(unsigned)/Rect[0 0 9 9]/F 2>>")
-	d.page("BT /F 6 Tf 9 9 Td (typeset) Tj ET", "/Annots["+field+"<</Subtype/Link/Rect[0 0 9 9]/Dest["+d.pages[0]+"/Fit]>>]")
+	d.page("BT /F 6 Tf 9 9 Td (typeset) Tj ET",
+		"/Annots["+field+"<</Subtype/Link/Rect[0 0 9 9]/Dest["+d.pages[0]+"/Fit]>>]")
 	d.catalog = "/AcroForm<</Fields[" + field + "]>>/Outlines " + d.add("<</Type/Outlines/Count 0>>") +
-		"/Private " + d.add("[ 1.50 /A#42 %% a comment\n%s ]", d.stream("/Unknown true", []byte("\x00endstream inside")))
+		"/Private " + d.add("[ 1.50 /A#42 %% a comment\n%s ]",
+		d.stream("/Unknown true", []byte("\x00endstream inside")))
 	d.trailer = "/Info " + d.add("<</Title<feff00c9>/Author(Ren\\351e)/CreationDate(D:19990203040506+01'00')>>")
 	return d
 }
@@ -41,7 +44,8 @@ func checkBook(t *testing.T, file []byte, password string) {
 			t.Errorf("page %d does not hold the new pixels in Group 4", i+1)
 		}
 	}
-	if got, want := d.metadata(), (raster.Metadata{DocumentName: "É", Artist: "Renée", DateTime: "1999:02:03 04:05:06"}); got != want {
+	if got, want := d.metadata(), (raster.Metadata{DocumentName: "É", Artist: "Renée",
+		DateTime: "1999:02:03 04:05:06"}); got != want {
 		t.Errorf("got the metadata %+v, want %+v", got, want)
 	}
 	if got := d.pages[0].scan.stream.Dict["Note"]; got != object.String("secret (note)") || !d.pages[1].scan.stencil {
@@ -54,7 +58,8 @@ func TestRewritingChangesOnlyTheScans(t *testing.T) {
 	out := rewrite(t, d.bytes(), "", flipCorner)
 	checkBook(t, out, "")
 	for i, text := range d.objects {
-		text = fmt.Sprintf("\n%d 0 obj\n%s\n", i+1, strings.ReplaceAll(text, "9999 0 R", fmt.Sprint(len(d.objects)+1, " 0 R")))
+		text = fmt.Sprintf("\n%d 0 obj\n%s\n", i+1,
+			strings.ReplaceAll(text, "9999 0 R", fmt.Sprint(len(d.objects)+1, " 0 R")))
 		if kept := bytes.Contains(out, []byte(text)); kept == strings.Contains(text, "/Image") {
 			t.Errorf("kept is %v for %.80q", kept, text)
 		}
@@ -112,7 +117,8 @@ func TestAnUpdateTakesThePlaceOfWhatItReplaces(t *testing.T) {
 	d.trailer = "/Info " + d.add("<</Title(first)>>")
 	file := rewrite(t, d.bytes(), "", flipCorner)
 	update := "4 0 obj<</Title(second)>>endobj\n"
-	file = fmt.Appendf(file, "%sxref\n4 1\n%010d 00000 n \ntrailer<</Root 6 0 R/Info 4 0 R/Size 7/Prev %d>>\nstartxref\n%d\n%%%%EOF\n",
+	file = fmt.Appendf(file, "%sxref\n4 1\n%010d 00000 n \n"+
+		"trailer<</Root 6 0 R/Info 4 0 R/Size 7/Prev %d>>\nstartxref\n%d\n%%%%EOF\n",
 		update, len(file), bytes.Index(file, []byte("xref")), len(file)+len(update))
 	if comment, _ := Comment(raster.InMemory(file)); comment != "" {
 		t.Errorf("a file that was edited since has the comment %q", comment)
@@ -128,14 +134,15 @@ func TestLockedAndCompressedFiles(t *testing.T) {
 		return append(append([]string{"--allow-weak-crypto", "--encrypt", user, owner}, args...), "--")
 	}
 	for name, args := range map[string][]string{
-		"object streams":          {"--object-streams=generate"},
-		"linearized":              {"--linearize", "--object-streams=generate"},
-		"indirect lengths":        {"--qdf"},
-		"restricted":              {"--encrypt", "", owner, "128", "--use-aes=y", "--"},
-		"RC4-40":                  locked("40"),
-		"RC4-128":                 locked("128", "--use-aes=n"),
-		"RC4 in a crypt filter":   locked("128", "--use-aes=n", "--force-V4"),
-		"AES-128":                 append(locked("128", "--use-aes=y", "--cleartext-metadata"), "--object-streams=generate"),
+		"object streams":        {"--object-streams=generate"},
+		"linearized":            {"--linearize", "--object-streams=generate"},
+		"indirect lengths":      {"--qdf"},
+		"restricted":            {"--encrypt", "", owner, "128", "--use-aes=y", "--"},
+		"RC4-40":                locked("40"),
+		"RC4-128":               locked("128", "--use-aes=n"),
+		"RC4 in a crypt filter": locked("128", "--use-aes=n", "--force-V4"),
+		"AES-128": append(locked("128", "--use-aes=y", "--cleartext-metadata"),
+			"--object-streams=generate"),
 		"AES-256 of revision 5":   locked("256", "--force-R5"),
 		"AES-256, object streams": append(locked("256"), "--object-streams=generate"),
 	} {
@@ -162,7 +169,8 @@ func TestLockedAndCompressedFiles(t *testing.T) {
 
 func TestSignedFilesAreNotRewritten(t *testing.T) {
 	const signature = "<</Type/Sig/ByteRange[0 1 2 3]/Contents<00>>>"
-	for _, catalog := range []string{"/Perms<</DocMDP " + signature + ">>", "/AcroForm<</Fields[<</Kids[<</FT/Sig/V " + signature + ">>]>>]>>"} {
+	for _, catalog := range []string{"/Perms<</DocMDP " + signature + ">>",
+		"/AcroForm<</Fields[<</Kids[<</FT/Sig/V " + signature + ">>]>>]>>"} {
 		d := book()
 		d.catalog = catalog
 		if _, _, err := open(t, d.bytes(), "").Scans(); !errors.Is(err, ErrSigned) {

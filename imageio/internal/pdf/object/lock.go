@@ -165,7 +165,8 @@ func (k *credentials) unwrap(password, check, wrapped, user []byte) []byte {
 		return nil
 	}
 	key := make([]byte, 32)
-	cipher.NewCBCDecrypter(newAES(k.hash(password, check[40:48], user)), make([]byte, 16)).CryptBlocks(key, wrapped[:32])
+	block := newAES(k.hash(password, check[40:48], user))
+	cipher.NewCBCDecrypter(block, make([]byte, 16)).CryptBlocks(key, wrapped[:32])
 	return key
 }
 

@@ -267,7 +267,9 @@ func (p *Parser) InlineImage() (Dict, error) {
 		}
 		p.at += i + 2
 		after := p.data[p.at:min(p.at+10, len(p.data))]
-		binary := bytes.ContainsFunc(after, func(c rune) bool { return c > '~' || c < ' ' && (c == 0 || !space(byte(c))) })
+		binary := bytes.ContainsFunc(after, func(c rune) bool {
+			return c > '~' || c < ' ' && (c == 0 || !space(byte(c)))
+		})
 		if !binary && (len(after) == 0 || space(after[0])) {
 			break
 		}

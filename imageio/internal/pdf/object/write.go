@@ -151,7 +151,8 @@ func Comment(src *raster.Source) (string, error) {
 	size := min(src.Size(), 1024)
 	tail, err := src.Bytes(src.Size()-size, size)
 	lines := bytes.Split(tail, []byte("\n"))
-	if n := len(lines); n > 5 && string(lines[n-4]) == "startxref" && string(lines[n-2]) == "%%EOF" && len(lines[n-1]) == 0 {
+	n := len(lines)
+	if n > 5 && string(lines[n-4]) == "startxref" && string(lines[n-2]) == "%%EOF" && len(lines[n-1]) == 0 {
 		if comment, ok := bytes.CutPrefix(lines[n-5], []byte("%")); ok {
 			return string(comment), nil
 		}

@@ -84,7 +84,7 @@ func Render(file []byte, size image.Point, work int64) (raster.Pixels, error) {
 			return raster.Pixels{}, err
 		}
 		// The page keeps its exact shape, so rounding may leave paper at one edge.
-		img, row := drawn.Result.Image, make([]byte, 4*size.X)
+		img, row := drawn.Result.RenderedImage.(*image.RGBA), make([]byte, 4*size.X)
 		canvas := raster.NewCanvas(size, raster.Layout{Model: raster.RGB, Alpha: raster.Straight, Samples: 4})
 		for y := range size.Y {
 			if clear(row); y < img.Rect.Dy() {
