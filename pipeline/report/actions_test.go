@@ -87,7 +87,7 @@ func TestSummaryNamesTheMostDoubtful(t *testing.T) {
 }
 
 func TestCleaningSurvivesJSON(t *testing.T) {
-	text := written(t, cleaned(), JSON, nil)
+	text := written(t, cleaned(), JSON)
 	r, err := decode(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)

@@ -66,7 +66,8 @@ func charts(rows []*Row, totals []Total) []Chart {
 		c.Noise = 0
 		return x, c
 	}}
-	stored := sweepAxis{axis{label: "References stored", kind: countAxis}, "references stored", func(c Condition) (float64, Condition) {
+	storedAxis := axis{label: "References stored", kind: countAxis}
+	stored := sweepAxis{storedAxis, "references stored", func(c Condition) (float64, Condition) {
 		x := float64(c.Stored)
 		c.Stored = 0
 		return x, c
@@ -145,17 +146,22 @@ func (a sweepAxis) charts(totals []Total, other sweepAxis) []Chart {
 			}
 			return points
 		}
-		c := Chart{Title: name + " against " + a.name, Caption: caption, x: a.axis, y: axis{label: name, kind: shareAxis}}
+		c := Chart{Title: name + " against " + a.name, Caption: caption, x: a.axis}
+		c.y = axis{label: name, kind: shareAxis}
 		for i, line := range lines {
-			c.series = append(c.series, series{name: lineName(firsts, i), points: trace(line, func(t Total) *Outcome { return t.After })})
+			points := trace(line, func(t Total) *Outcome { return t.After })
+			c.series = append(c.series, series{name: lineName(firsts, i), points: points})
 		}
 		// The baselines depend on the noise and the images, and not on the network.
 		if len(other.values(totals)) == 1 {
+			median := trace(lines[0], func(t Total) *Outcome { return t.Median })
+			noisy := trace(lines[0], func(t Total) *Outcome { return t.Before })
 			c.series = append(c.series,
-				series{name: "3×3 median", baseline: true, points: trace(lines[0], func(t Total) *Outcome { return t.Median })},
-				series{name: "noisy", baseline: true, points: trace(lines[0], func(t Total) *Outcome { return t.Before })})
+				series{name: "3×3 median", baseline: true, points: median},
+				series{name: "noisy", baseline: true, points: noisy})
 		}
-		if c.series = slices.DeleteFunc(c.series, func(s series) bool { return len(s.points) == 0 }); len(c.series) > 0 {
+		c.series = slices.DeleteFunc(c.series, func(s series) bool { return len(s.points) == 0 })
+		if len(c.series) > 0 {
 			all = append(all, c)
 		}
 	}
@@ -243,7 +249,8 @@ func energyCharts(rows []*Row) []Chart {
 		count := min(len(groups[rule]), maxLines)
 		for i := range count {
 			group := groups[rule][i*(len(groups[rule])-1)/max(count-1, 1)]
-			lines, c.series = append(lines, Total{Condition: group[0].Condition}), append(c.series, series{points: meanEnergy(group)})
+			lines = append(lines, Total{Condition: group[0].Condition})
+			c.series = append(c.series, series{points: meanEnergy(group)})
 		}
 		if group := groups[rule][0]; len(withEnergy(group)) < len(group) {
 			c.Caption = "mean over a sample of " + figure.Counted(len(withEnergy(group)), "image")

@@ -127,9 +127,11 @@ func decode(source io.Reader) (*Report, error) {
 	case badSyntax && bytes.Contains(text, []byte(`"`+formatName+`"`)):
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
 	case file.Format != formatName:
-		return nil, fmt.Errorf(`not a JSON report, since it lacks "format": %q; give the .json file that a job wrote`, formatName)
+		return nil, fmt.Errorf(`not a JSON report, since it lacks "format": %q; `+
+			"give the .json file that a job wrote", formatName)
 	case file.Version > Version:
-		return nil, fmt.Errorf("version %d is newer than this release reads (%d); install a newer hopdenoise", file.Version, Version)
+		return nil, fmt.Errorf("version %d is newer than this release reads (%d); install a newer hopdenoise",
+			file.Version, Version)
 	case badType:
 		err = fmt.Errorf("%q cannot be a %s", mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:], mistyped.Value)
 	case err == nil && file.Version < 1:

@@ -33,7 +33,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	if err := json.Unmarshal([]byte(version1Text(t)), &old); err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal([]byte(written(t, r, JSON, nil)), &rewritten); err != nil {
+	if err := json.Unmarshal([]byte(written(t, r, JSON)), &rewritten); err != nil {
 		t.Fatal(err)
 	}
 	delete(old, "version")
@@ -116,7 +116,7 @@ func TestReadRefusesByName(t *testing.T) {
 
 func TestNamesThatAreNotUTF8StayDistinct(t *testing.T) {
 	r := &Report{Command: "score", Rows: []Row{scored("\xe8.png", 1, 1, 1), scored("\xe9.png", 1, 1, 1)}}
-	got, err := decode(strings.NewReader(written(t, r, JSON, nil)))
+	got, err := decode(strings.NewReader(written(t, r, JSON)))
 	if err != nil || got.Rows[0].Name != `\xE8.png` || got.Rows[1].Name != `\xE9.png` {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -130,7 +130,7 @@ func FuzzRead(f *testing.F) {
 		if r, err := decode(strings.NewReader(text)); err == nil {
 			summaryOf(t, r)
 			for _, format := range []Format{JSON, CSV, HTML} {
-				written(t, r, format, nil)
+				written(t, r, format)
 			}
 		}
 	})

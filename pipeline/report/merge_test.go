@@ -22,7 +22,7 @@ func shards(t *testing.T, count int) []*Report {
 				part.Rows = append(part.Rows, row)
 			}
 		}
-		part, err := decode(strings.NewReader(written(t, part, JSON, nil)))
+		part, err := decode(strings.NewReader(written(t, part, JSON)))
 		if err != nil {
 			t.Fatal(err)
 		}

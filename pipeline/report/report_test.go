@@ -38,10 +38,10 @@ func sweep() *Report {
 	return r
 }
 
-func written(t testing.TB, r *Report, format Format, gallery *Gallery) string {
+func written(t testing.TB, r *Report, format Format) string {
 	t.Helper()
 	var text strings.Builder
-	if err := r.Write(&text, format, gallery); err != nil {
+	if err := r.Write(&text, format, nil); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
@@ -164,7 +164,7 @@ func TestOrderOfRowsDoesNotMatter(t *testing.T) {
 	a, b := sweep(), sweep()
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(b.Rows), func(i, j int) { b.Rows[i], b.Rows[j] = b.Rows[j], b.Rows[i] })
 	for _, format := range []Format{JSON, CSV, HTML} {
-		if written(t, a, format, nil) != written(t, b, format, nil) {
+		if written(t, a, format) != written(t, b, format) {
 			t.Errorf("the %s differs", format)
 		}
 	}
@@ -175,10 +175,10 @@ func TestEmptyReport(t *testing.T) {
 	if got := summaryOf(t, r); got != "0 images\n" {
 		t.Errorf("summary is %q", got)
 	}
-	if !strings.Contains(written(t, r, HTML, nil), "0 images") {
+	if !strings.Contains(written(t, r, HTML), "0 images") {
 		t.Error("the page has no heading")
 	}
-	if _, err := decode(strings.NewReader(written(t, r, JSON, nil))); err != nil {
+	if _, err := decode(strings.NewReader(written(t, r, JSON))); err != nil {
 		t.Error(err)
 	}
 }
@@ -192,7 +192,7 @@ func TestCSV(t *testing.T) {
 		row := scored(name, 10, 0, 12)
 		row.Recalled, row.Energy = name, []float64{-1, -2.5}
 		r := &Report{Rows: []Row{row}, Failed: []Problem{{Name: name, Reason: "=bad"}}, Unpaired: []Problem{{Name: "x.png", Reason: "alone"}}}
-		lines, err := csv.NewReader(strings.NewReader(written(t, r, CSV, nil))).ReadAll()
+		lines, err := csv.NewReader(strings.NewReader(written(t, r, CSV))).ReadAll()
 		if err != nil || len(lines) != 4 {
 			t.Fatalf("%q: %d lines, %v", name, len(lines), err)
 		}
@@ -285,7 +285,7 @@ func BenchmarkWrite(b *testing.B) {
 		b.Run(format.String(), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				b.SetBytes(int64(len(written(b, r, format, nil))))
+				b.SetBytes(int64(len(written(b, r, format))))
 			}
 		})
 	}

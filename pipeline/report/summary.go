@@ -121,7 +121,8 @@ func (r *Report) summarize(totals []Total) summary {
 	}
 	s.Remarks = append(s.Remarks, r.untouchedRemarks()...)
 	if r.PassedOver > 0 {
-		s.Remarks = append(s.Remarks, "Passed over, as not images or as earlier outputs: "+figure.Counted(r.PassedOver, "file")+".")
+		s.Remarks = append(s.Remarks,
+			"Passed over, as not images or as earlier outputs: "+figure.Counted(r.PassedOver, "file")+".")
 	}
 	return s
 }
@@ -175,14 +176,16 @@ func scoreHeadlines(t Total) []headline {
 func (t Total) remarks() []string {
 	var remarks []string
 	if t.After != nil && t.Before != nil && t.Before.Rows < t.After.Rows {
-		remarks = append(remarks, fmt.Sprintf("Errors removed, the median and the noisy column cover the %s with a noisy partner.",
+		remarks = append(remarks, fmt.Sprintf(
+			"Errors removed, the median and the noisy column cover the %s with a noisy partner.",
 			figure.Counted(t.Before.Rows, "image")))
 	}
 	if t.After == nil && t.Change != nil && t.Change.Total() > 0 {
 		remarks = append(remarks, fmt.Sprintf("Changed %s of the pixels: %s.", t.shareChanged(), t.Change))
 	}
 	if t.Spared > 0 {
-		remarks = append(remarks, "Kept as they were, since noise does not explain them: "+figure.Counted(t.Spared, "region")+".")
+		remarks = append(remarks,
+			"Kept as they were, since noise does not explain them: "+figure.Counted(t.Spared, "region")+".")
 	}
 	if len(t.Endings) > 0 {
 		remarks = append(remarks, "Recall ended: "+t.endings()+".")

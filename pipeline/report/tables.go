@@ -100,7 +100,8 @@ func detailTable(t Total) table {
 	if t.After == nil {
 		return table{}
 	}
-	header, outcomes, shown := []string{"", "restored", "3×3 median", "noisy"}, []*Outcome{t.After, t.Median, t.Before}, measures()
+	header, outcomes := []string{"", "restored", "3×3 median", "noisy"}, []*Outcome{t.After, t.Median, t.Before}
+	shown := measures()
 	if t.Before == nil {
 		header, outcomes, shown = header[:2], outcomes[:1], shown[1:]
 	}
@@ -127,7 +128,8 @@ func sweepSummary(totals []Total) table {
 	}
 	const interval = "95%\ninterval"
 	header := slices.Concat(
-		cells("restored\nerrors removed", interval), cells("restored\nexact", interval), cells("restored\naccuracy", interval),
+		cells("restored\nerrors removed", interval), cells("restored\nexact", interval),
+		cells("restored\naccuracy", interval),
 		[]string{"restored\nF-measure", "3×3 median\nerrors removed", "3×3 median\nexact"})
 	return sweepTable(totals, header, func(t Total) (line []string) {
 		for _, m := range all[:sweepMeasures-1] {

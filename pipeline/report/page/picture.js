@@ -51,14 +51,16 @@ const pictures = (() => {
 
   async function unpackOverview({ shrink, levels, tones }, { size, layers }) {
     const bytes = await inflate(levels), width = Math.ceil(size.X / shrink), height = Math.ceil(size.Y / shrink);
-    const planes = layers.slice(1).map((name, n) => [name, bytes.subarray(n * width * height, (n + 1) * width * height)]);
+    const area = width * height;
+    const planes = layers.slice(1).map((name, n) => [name, bytes.subarray(n * area, (n + 1) * area)]);
     return { shrink, width, height, planes: new Map(planes), tones: await decodeTones(tones) };
   }
 
   // Counts the pixels removed, added and kept in each box of a part of a tile.
   function countBoxes(tile, [fromName, toName], box, part) {
     const from = tile.layers[fromName], to = tile.layers[toName];
-    const columns = Math.ceil(part.width / box.x), counts = new Uint32Array(3 * columns * Math.ceil(part.height / box.y));
+    const columns = Math.ceil(part.width / box.x);
+    const counts = new Uint32Array(3 * columns * Math.ceil(part.height / box.y));
     for (let y = 0; y < part.height; y++) {
       const line = Math.floor(y / box.y) * columns, start = (part.top + y) * tile.rowBytes;
       for (let byte = part.left >> 3; byte * 8 < part.left + part.width; byte++) {

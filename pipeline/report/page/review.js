@@ -35,7 +35,8 @@
   }
 
   function firstTrial() {
-    const same = other => ["name", "page", "rule", "update", "stored", "noise"].every(key => value(other, key) === value(row, key));
+    const keys = ["name", "page", "rule", "update", "stored", "noise"];
+    const same = other => keys.every(key => value(other, key) === value(row, key));
     return value(row, "trial") > 1 ? index.spots.findIndex((_, other) => same(other)) : -1;
   }
 
@@ -52,7 +53,8 @@
         `This file has room for the pictures of ${count(pictured)} rows, which are named in blue.`);
     }
     if (loaded.row !== row) loaded = { row, picture: pictures.load(row) };
-    const wanted = loaded, slow = setTimeout(() => wanted === loaded && wanted.row === row && showNone("Loading…"), 200);
+    const wanted = loaded;
+    const slow = setTimeout(() => wanted === loaded && wanted.row === row && showNone("Loading…"), 200);
     const picture = await wanted.picture;
     clearTimeout(slow);
     if (wanted.row !== row) return;
@@ -112,11 +114,14 @@
   }
   if (!table.length) return;
 
-  const keys = { ...viewer.keys, n: next, p: previous, f: flag, "]": () => go(neighbour(1)), "[": () => go(neighbour(-1)) };
+  const keys = {
+    ...viewer.keys, n: next, p: previous, f: flag, "]": () => go(neighbour(1)), "[": () => go(neighbour(-1)),
+  };
   onkeydown = event => {
     const action = keys[event.key.toLowerCase()];
-    // Brackets need AltGr on many keyboards, which Windows reports as Ctrl and Alt together.
-    if (!action || !pictured || event.metaKey || event.ctrlKey && !event.altKey || event.target.matches("#filter")) return;
+    // Other keys are the browser's when held with Alt or Ctrl, but brackets need AltGr on many keyboards.
+    const browsers = event.metaKey || (event.altKey ? !"[]".includes(event.key) : event.ctrlKey);
+    if (!action || !pictured || browsers || event.target.matches("#filter") || event.repeat && action === flag) return;
     event.preventDefault();
     attend();
     action();

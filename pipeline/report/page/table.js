@@ -34,7 +34,8 @@ const table = (() => {
     for (const row of listed.slice(first, first + pageSize)) {
       const line = body.insertRow(), name = line.appendChild(element("th", { scope: "row", className: "text" }));
       name.append(pictured ? element("button", { type: "button", textContent: text(row, "name") }) : text(row, "name"));
-      line.append(...visible.slice(1).map(({ key, kind }) => element("td", { className: kind, textContent: text(row, key) })));
+      line.append(...visible.slice(1).map(({ key, kind }) =>
+        element("td", { className: kind, textContent: text(row, key) })));
       line.classList.toggle("pictured", row < pictured);
       if (pictured) line.onclick = () => table.onchoose(row);
     }
@@ -104,7 +105,8 @@ const table = (() => {
 
   for (const column of visible) {
     const header = element("th", { scope: "col", className: column.kind });
-    header.append(element("button", { type: "button", textContent: column.label, onclick: () => sortBy(column, header) }));
+    const onclick = () => sortBy(column, header);
+    header.append(element("button", { type: "button", textContent: column.label, onclick }));
     byId("rows").tHead.rows[0].append(header);
   }
   byId("filter").oninput = () => (applyFilter(), table.onlist());
@@ -112,5 +114,7 @@ const table = (() => {
   byId("forward").onclick = () => turnTo(first + pageSize);
 
   // The owner sets onchoose, for a row that was clicked, and onlist, for a new order or filter.
-  return { length: rows.length, visible, flagged, value, text, count: spell.count, listed: () => listed, select, applyFilter };
+  return {
+    length: rows.length, visible, flagged, value, text, count: spell.count, listed: () => listed, select, applyFilter,
+  };
 })();
