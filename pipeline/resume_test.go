@@ -43,6 +43,8 @@ func TestResumeEqualsAFreshRunWhateverChanged(t *testing.T) {
 		{"the noise level", func() { options.NoiseLevel = new(0.1) }, 0},
 		{"the binarizer", func() { options.Read.Binarize = imageio.Otsu }, 0},
 		{"the size", func() { options.Read.Size = image.Pt(20, 20) }, 0},
+		{"the resolution", func() { options.Read.DPI = 300 }, 0},
+		{"the limit on pixels", func() { options.Read.MaxPixels = 5000 }, 3},
 		{"the network", func() { options = DenoiseOptions{Model: wholeModel(t, in)} }, 0},
 		{"where the model is", func() { options.Model = wholeModel(t, in) }, 3},
 		{"the model", func() { options.Model = wholeModel(t, pictures(t, 2).write(t)) }, 0},

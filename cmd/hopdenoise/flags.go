@@ -18,6 +18,8 @@ func readFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "binarize", "HOW", "auto", "how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
 		one(&o.Read.Binarize, byName[imageio.Binarizer]), "auto", "otsu", "sauvola", "dither")
 	addFlag(cmd, "size", "WxH", "", "resize every image, such as 64x64", one(&o.Read.Size, imageio.ParseSize))
+	cmd.Flags().Int64Var(&o.Read.MaxPixels, "max-pixels", 0,
+		fmt.Sprintf("refuse a page of more than `N` pixels (default: %d)", imageio.MaxPixels))
 	addFlag(cmd, "password-file", "FILE", "", "open locked PDFs with the first line of this file", one(&o.Read.Password, readPassword))
 }
 
@@ -25,6 +27,7 @@ func readFlags(cmd *cobra.Command, o *pipeline.Options) {
 func batchFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4), pbm or pdf (default: follow the input)",
 		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm", "pdf")
+	cmd.Flags().Float64Var(&o.Read.DPI, "dpi", 0, "give `N` pixels an inch to pages whose files give no resolution")
 	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that match their input and these settings,\nand do the rest")
 	shardFlag(cmd, o)
 }

@@ -76,6 +76,7 @@ type Settings struct {
 	Binarize   string    `json:"binarize,omitempty"`
 	Size       string    `json:"size,omitempty"`
 	Format     string    `json:"format,omitempty"`
+	DPI        float64   `json:"dpi,omitempty"`
 	Trials     int       `json:"trials,omitempty"`
 	// Seed is a JSON string, since many readers round integers above 2⁵³.
 	Seed *uint64 `json:"seed,omitempty,string"`

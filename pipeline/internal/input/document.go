@@ -3,8 +3,6 @@ package input
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
-	"os"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
@@ -121,17 +119,9 @@ func (d *Document) SHA256(index int) (string, error) {
 		return d.sum, nil
 	}
 	sum := sha256.New()
-	sum.Write(d.folder.piped)
-	if d.folder.piped == nil {
-		file, err := os.Open(d.folder.Path(d.names[index%len(d.names)]))
-		if err != nil {
-			return "", fault.Reading(err)
-		}
-		defer file.Close()
-		if _, err := io.Copy(sum, file); err != nil {
-			return "", fault.Reading(err)
-		}
+	_, err := read(d, index, func(r *imageio.Reader, _ int) (int64, error) { return r.WriteTo(sum) })
+	if err == nil {
+		d.sum = hex.EncodeToString(sum.Sum(nil))
 	}
-	d.sum = hex.EncodeToString(sum.Sum(nil))
-	return d.sum, nil
+	return d.sum, err
 }
