@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,6 +17,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
@@ -27,11 +29,12 @@ import (
 // A cleaner takes a page to its output and rows: binarize, add noise, restore,
 // measure. [Denoise] adds no noise, and [Noise] restores nothing.
 type cleaner struct {
+	*job
 	model   model.Model
 	options model.Options
 	// noise, if set, is added to the page, which is then the truth to score against.
 	noise *corruption
-	// unrestored leaves out the model's recall.
+	// unrestored has the model only binarize.
 	unrestored bool
 	// trials are those to try. It is {0} for a job that has only one.
 	trials    []int
@@ -44,6 +47,7 @@ type cleaner struct {
 
 	// settings are those that decide pixels, and digest covers them and the weights.
 	settings report.Settings
+	weights  []byte
 	digest   string
 	// quick says that recall costs next to nothing, and hurried that the user wants speed.
 	quick, hurried bool
@@ -66,8 +70,15 @@ type cleaned struct {
 }
 
 func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
-	result := cleaned{p.Page, make([]report.Row, len(c.trials))}
-	v := record.From(p.Page)
+	result, v := cleaned{p.Page, make([]report.Row, len(c.trials))}, record.From(p.Page)
+	scale, err := c.scaleOf(p)
+	if err != nil {
+		return cleaned{}, err
+	}
+	v.Enlarge(scale)
+	for _, density := range []*imageio.Resolution{&result.page.Resolution, &result.page.Aspect} {
+		density.X, density.Y = density.X*float64(scale), density.Y*float64(scale) // it keeps its size on paper
+	}
 	if p.kept != nil && c.trustsKept {
 		result.rows[0] = report.Row{Name: p.name, Page: p.number}
 		if v.Restored = p.kept; v.Size() != p.kept.Size() {
@@ -77,110 +88,146 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 		return result, nil
 	}
 	var truth *score.Truth
-	if c.noise != nil && !c.unrestored {
-		v.Clean, truth = p.Pattern, score.NewTruth(p.Pattern)
-	}
-	for i, trial := range c.trials {
-		row := &result.rows[i]
-		*row = report.Row{Name: p.name, Page: p.number, Condition: c.condition, Trial: trial}
-		if c.noise != nil {
-			v.Noisy, v.Tones = c.noise.apply(p, max(trial, 1)), nil
-		}
-		var err error
-		if v.Restored, err = c.restore(ctx, p, v.Noisy, row); err != nil {
+	if c.noise != nil {
+		if p.Pattern, err = decide(ctx, p.Page, c.model, c.optionsFor(p, 1)); err != nil {
 			return cleaned{}, err
 		}
-		if trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
+		if !c.unrestored {
+			v.Clean, truth = p.Pattern, score.NewTruth(p.Pattern)
+		}
+	}
+	for i, trial := range c.trials {
+		row, in := &result.rows[i], p
+		*row = report.Row{Name: p.name, Page: p.number, Condition: c.condition, Trial: trial}
+		if c.noise != nil {
+			in.Page, v.Noisy = c.noise.apply(p, max(trial, 1))
+			v.Tones = in.Tones
+		}
+		out, err := c.restore(ctx, in, row)
+		if err != nil {
+			return cleaned{}, err
+		}
+		if v.Noisy == nil {
+			v.Noisy = out.Binarized.Pattern
+		}
+		if v.Restored = cmp.Or(out.Pattern, v.Noisy); trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
 			v.Restored = p.kept // in case someone has retouched it
 		}
-		row.Cleaning = &report.Cleaning{Binarized: v.Tones != nil}
+		row.Cleaning.Binarized, row.Cleaning.Effort = v.Tones != nil, c.settings.Effort
 		v.Measure(row, truth)
 		if trial <= 1 {
-			result.page.Pattern = v.Restored
+			result.page.Pattern, result.page.Tones = v.Restored, in.Tones
 			c.recorder.Show(row, v)
 		}
 	}
 	return result, nil
 }
 
-// restore recalls from noisy, and notes in row how that went.
-func (c *cleaner) restore(ctx context.Context, p page, noisy *hopfield.Pattern, row *report.Row) (*hopfield.Pattern, error) {
-	if c.unrestored {
-		return noisy, nil
+// scaleOf returns how many times a page is enlarged, which only a grey one is.
+func (c *cleaner) scaleOf(p page) (int, error) {
+	scale := c.options.Scale
+	switch {
+	case scale <= 1:
+		return 1, nil
+	case p.Pattern != nil:
+		c.monitor.Warn("{Scale} enlarges grey pages; those that are black and white already keep their size")
+		return 1, nil
 	}
+	size := p.Tones.Rect.Size().Mul(scale)
+	if (imageio.Options{Size: size, MaxPixels: c.Read.MaxPixels}).Validate() != nil {
+		return 0, fault.New(fault.TooLarge, "at {Scale} %d it would be %dx%d, which is too large", scale, size.X, size.Y)
+	}
+	return scale, nil
+}
+
+// decide returns a page in black and white, as m binarizes it if it is not yet.
+func decide(ctx context.Context, p imageio.Page, m model.Model, options model.Options) (*hopfield.Pattern, error) {
+	if p.Pattern != nil || p.Tones == nil {
+		return p.Pattern, nil
+	}
+	result, err := m.Binarize(ctx, p.Tones, options)
+	return result.Pattern, err
+}
+
+func (c *cleaner) optionsFor(p page, trial int) model.Options {
 	options := c.options
-	options.Workers, options.Seed = p.cores, input.SeedFor(options.Seed, "recall", p.name, p.number, max(row.Trial, 1))
+	options.Workers, options.Seed = p.cores, input.SeedFor(options.Seed, "recall", p.name, p.number, max(trial, 1))
+	return options
+}
+
+// restore runs the model on p, and notes in row how that went.
+func (c *cleaner) restore(ctx context.Context, p page, row *report.Row) (model.Result, error) {
+	options := c.optionsFor(p, row.Trial)
+	run := func() (model.Result, error) {
+		switch {
+		case c.unrestored && (p.Pattern != nil || c.noise != nil):
+			return model.Result{Pattern: p.Pattern}, nil
+		case c.unrestored:
+			return c.model.Binarize(ctx, p.Tones, options)
+		case p.Pattern == nil:
+			return c.model.Clean(ctx, p.Tones, options)
+		}
+		return c.model.Restore(ctx, p.Pattern, options)
+	}
 	start := time.Now()
-	result, err := c.model.Restore(ctx, noisy, options)
-	if err != nil {
-		return nil, err
+	result, err := run()
+	if !c.unrestored {
+		row.Seconds = time.Since(start).Seconds()
 	}
-	row.Seconds, row.Steps, row.Energy = time.Since(start).Seconds(), result.Steps, result.Energy
-	if recall := result.Recall; recall != nil {
-		row.Ending, row.Recalled, row.Doubt = recall.Ending.String(), recall.Reference, recall.Doubt.Reason()
-	}
-	if cleaning := result.Cleaning; cleaning != nil {
-		row.MeasuredNoise, row.Spared = &report.Noise{InkAdded: cleaning.Noise.InkAdded, InkLost: cleaning.Noise.InkLost}, cleaning.Spared
-	}
-	if row.Trial <= 1 && c.samplesEnergy != nil && c.samplesEnergy(p) {
+	if err == nil && row.Trial <= 1 && c.samplesEnergy != nil && c.samplesEnergy(p) {
 		options.RecordEnergy = true
-		again, err := c.model.Restore(ctx, noisy, options)
-		if row.Energy = again.Energy; err != nil {
-			return nil, err
+		result, err = run()
+	}
+	record.Describe(row, result)
+	return result, err
+}
+
+// memory returns the bytes that a page needs, and the most cores that it may use.
+// Each core holds a tile, so a tight budget takes cores away before it fails a page.
+func (c *cleaner) memory(h imageio.Header) (bytes int64, cores int) {
+	options, pixels := c.options, int64(h.Size.X)*int64(h.Size.Y)
+	stains := c.noise != nil && c.noise.kind == noise.Stains
+	if bytes = h.Memory; stains {
+		bytes += pixels * noise.StainMemory
+	} else if !h.Bilevel && options.Scale > 1 {
+		bytes += pixels * int64(options.Scale*options.Scale) // the original, enlarged to match
+	}
+	for options.Workers = c.Jobs; ; options.Workers /= 2 {
+		if need := bytes + model.Memory(h.Size, stains || !h.Bilevel, options); need <= c.Memory || options.Workers == 1 {
+			return need, options.Workers
 		}
 	}
-	return result.Pattern, nil
 }
 
 // newCleaner checks options against m before any page is read. Effort, if nil, is
 // the one that m was trained for. Call seal once the cleaner is complete.
 func (j *job) newCleaner(m model.Model, effort *local.Effort, options model.Options) (*cleaner, error) {
-	if err := checkRecall(m.Kind(), effort, options); err != nil {
-		return nil, err
+	about := m.Describe()
+	options.Seed, options.Effort = j.Seed, *cmp.Or(effort, &about.Effort)
+	if err := m.Check(options); err != nil {
+		return nil, fault.Option(err)
 	}
-	options.Seed = j.Seed
-	c := &cleaner{model: m, options: options, trials: []int{0}, settings: j.settings()}
+	if options.Effort != about.Effort && about.EffortMatters {
+		j.monitor.Warn("the model was trained for {Effort} %v, so {Effort} %v may use the built-in weights; "+
+			"train with {Effort} %[2]v to use yours", about.Effort, options.Effort)
+	}
+	c := &cleaner{
+		job: j, model: m, options: options, trials: []int{0}, settings: j.settings(), weights: about.Digest,
+		quick: about.Quick, hurried: options.Effort == local.Fast,
+		condition: report.Condition{Rule: about.Rule, Stored: about.Stored},
+	}
 	s := &c.settings
-	s.Network, s.MaxSteps, s.Seed, s.KeepKnown = m.Kind().String(), options.MaxSteps, new(j.Seed), options.KeepKnown
-	s.Updates = []string{options.Update.String()}
-	switch m := m.(type) {
-	case model.Local:
-		c.options.Effort = m.Network.Effort()
-		if effort != nil && *effort != c.options.Effort && m.Network.Trained() {
-			j.monitor.Warn("the model was trained for {Effort} %v, so {Effort} %v uses the built-in weights; "+
-				"train with {Effort} %[2]v to use yours", c.options.Effort, *effort)
-		}
-		if effort != nil {
-			c.options.Effort = *effort
-		}
-		s.Effort, c.hurried = c.options.Effort.String(), c.options.Effort == local.Fast
-	case model.Whole:
-		c.quick, s.Rules = true, []string{m.Memory.Rule().String()}
-		c.condition.Rule, c.condition.Stored = s.Rules[0], m.Memory.Len()
-		if options.Mask != nil {
-			if _, err := m.Memory.Network(options.Mask.Size()); err != nil {
-				return nil, fault.In("the mask", err)
-			}
-		}
+	s.Network, s.Updates, s.Seed = m.Kind().String(), []string{options.Update.String()}, new(j.Seed)
+	s.MaxSteps, s.KeepKnown, s.ClearBorders = options.MaxSteps, options.KeepKnown, options.ClearBorders
+	if about.Rule != "" {
+		s.Rules = []string{about.Rule}
+	} else {
+		s.Effort, s.Despeckle = options.Effort.String(), options.Despeckle.String()
+	}
+	if options.Scale > 1 {
+		s.Scale = options.Scale
 	}
 	return c, nil
-}
-
-// checkRecall refuses options that a kind of network would fail on or ignore.
-func checkRecall(kind model.Kind, effort *local.Effort, o model.Options) error {
-	switch whole := kind == model.KindWhole; {
-	case o.MaxSteps < 0:
-		return usage("{MaxSteps} is %d; give a number of steps, or 0 for the default", o.MaxSteps)
-	case whole && effort != nil && *effort != local.Default:
-		return usage("{Effort} is a setting of the local network, and this is the whole-image one; " +
-			"leave it out, or use a local network")
-	case !whole && o.Mask != nil:
-		return usage("{Mask} fills a region from a stored image, and the local network stores none; " +
-			"give a {Model} that was trained with {Network} whole")
-	case !whole && o.Update != hopfield.Sync && o.Update != hopfield.Async:
-		return usage("the local network has no %v schedule; use {Update} sync or async", o.Update)
-	}
-	return nil
 }
 
 // seal works out the digest for the stamps of the cleaner's pages. It covers the
@@ -192,7 +239,7 @@ func (c *cleaner) seal() {
 	// A hash takes every write, and all these can be encoded.
 	_ = json.NewEncoder(sum).Encode(settings)
 	fmt.Fprintln(sum, release(), c.unrestored, c.noise)
-	_ = model.Write(sum, c.model)
+	sum.Write(c.weights)
 	if c.options.Mask != nil {
 		_ = imageio.Encode(sum, imageio.PBM, imageio.Page{Pattern: c.options.Mask})
 	}
@@ -204,7 +251,7 @@ const digestBytes = 16
 // digestFor returns the digest for the input called name. Random choices follow
 // from the name, so where any are made it counts as a setting.
 func (c *cleaner) digestFor(name string) string {
-	if c.options.Update == hopfield.Sync && (c.noise == nil || c.noise.rate == 0) {
+	if c.options.Update == hopfield.Sync && (c.noise == nil || c.noise.rate == 0 && c.noise.kind != noise.Stains) {
 		return c.digest
 	}
 	sum := sha256.Sum256([]byte(c.digest + name))

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/batch"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
@@ -15,6 +16,8 @@ type comparison struct {
 	*job
 	folders []*input.Folder
 	matches []input.Match
+	// keepsTones leaves the grey pages of all but the first folder undecided.
+	keepsTones bool
 }
 
 // versions is one page as each folder has it. A missing one has no Pattern.
@@ -58,18 +61,23 @@ func compare[T any](ctx context.Context, c comparison,
 			Memory: func(index int) (bytes int64) {
 				for _, doc := range docs {
 					if has(doc, index) {
-						bytes += doc.Memory(index)
+						h := doc.Header(index)
+						bytes += h.Memory + model.Memory(h.Size, !h.Bilevel, model.Options{Workers: 1})
 					}
 				}
 				return bytes
 			},
-			Work: func(_ context.Context, index, _ int) (result T, err error) {
+			Work: func(ctx context.Context, index, _ int) (result T, err error) {
 				v := versions{m, index, longest.Number(index), make([]imageio.Page, len(docs))}
 				for i, doc := range docs {
 					if !has(doc, index) {
 						continue
 					}
-					if v.pages[i], err = c.readPage(doc, index); err != nil {
+					p := &v.pages[i]
+					if *p, err = c.readPage(doc, index); err == nil && (i == 0 || !c.keepsTones) {
+						p.Pattern, err = decide(ctx, *p, model.Builtin(), model.Options{Workers: 1})
+					}
+					if err != nil {
 						return result, c.blame(m, i, err)
 					}
 				}
@@ -99,9 +107,9 @@ func (c comparison) checkAlike(v versions) error {
 	for i, p := range v.pages {
 		switch {
 		case v.Files[i] == nil:
-		case p.Pattern == nil:
+		case p.Pattern == nil && p.Tones == nil:
 			return c.blame(v.Match, i, fault.New(fault.Mismatch, "has no such page; give files that have the same pages"))
-		case p.Pattern.Size() != first.Size():
+		case !c.keepsTones && p.Pattern.Size() != first.Size():
 			return c.blame(v.Match, i, fault.New(fault.Mismatch, "is %dx%d, not %dx%d; use {Size} to bring both to one size",
 				p.Pattern.Width(), p.Pattern.Height(), first.Width(), first.Height()))
 		}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"sync"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/batch"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
@@ -166,6 +167,9 @@ type fileConversion struct {
 
 // newEncoder is the one place where a file's Writer is made.
 func (f *fileConversion) newEncoder(w io.Writer, format imageio.Format, comment string) output.Encoder {
+	if f.cleaner.unrestored && f.cleaner.noise != nil && f.cleaner.noise.kind == noise.Stains {
+		return output.NewGreyEncoder(w, comment)
+	}
 	if f.rewrites(format) {
 		rewriter := imageio.NewRewriter(w, f.doc.Reader)
 		rewriter.Comment = comment
@@ -186,8 +190,8 @@ func (f *fileConversion) openKept(ctx context.Context) (*input.Document, error) 
 	kept, err := input.At(f.to.Dir(), read).Open(f.out.Names...)
 	if err == nil {
 		err = batch.Pages[imageio.Page]{
-			Count: kept.Pages(), Memory: kept.Memory,
-			Work: func(_ context.Context, index, _ int) (imageio.Page, error) { return kept.Page(index) },
+			Count: kept.Pages(), Memory: func(index int) int64 { return kept.Header(index).Memory },
+			Work: func(_ context.Context, index, _ int) (imageio.Page, error) { return kept.Scan(index) },
 		}.Run(ctx, f.slot)
 		if err == nil && kept.Pages() == f.doc.Pages() {
 			return kept, nil
@@ -245,15 +249,20 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 	f.monitor.Advance(0, uncounted)
 	defer func() { f.monitor.Advance(uncounted, 0) }()
 	err = batch.Pages[cleaned]{
-		Count: f.doc.Pages(), Memory: f.doc.Memory,
+		Count: f.doc.Pages(),
+		Memory: func(index int) int64 {
+			bytes, _ := f.cleaner.memory(f.doc.Header(index))
+			return bytes
+		},
 		Work: func(ctx context.Context, index, cores int) (result cleaned, err error) {
 			name, _ := f.doc.Origin(index)
-			p := page{name: name, number: f.doc.Number(index), cores: cores}
+			_, most := f.cleaner.memory(f.doc.Header(index))
+			p := page{name: name, number: f.doc.Number(index), cores: min(cores, most)}
 			if p.Page, err = f.readPage(f.doc, index); err != nil {
 				return result, err
 			}
 			if f.kept != nil {
-				kept, err := f.kept.Page(index)
+				kept, err := f.kept.Scan(index)
 				if p.kept = kept.Pattern; err != nil {
 					return result, err
 				}

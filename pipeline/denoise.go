@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
@@ -15,7 +16,7 @@ import (
 )
 
 // DenoiseOptions configure [Denoise]. The zero value cleans pages with the
-// built-in local network.
+// built-in networks.
 type DenoiseOptions struct {
 	Options
 	Records
@@ -27,7 +28,13 @@ type DenoiseOptions struct {
 	// NoiseLevel is the flip probability. If nil, it is measured on each page.
 	// At zero, pages are binarized and nothing else changes.
 	NoiseLevel *float64
-	Update     hopfield.Update
+	// Despeckle says how readily marks are removed as dirt.
+	Despeckle layered.Strength
+	// ClearBorders whitens the black margins that a scanner leaves around a sheet.
+	ClearBorders bool
+	// Scale, from 2 up, enlarges grey pages as they are binarized. They keep their size on paper.
+	Scale  int
+	Update hopfield.Update
 	// MaxSteps limits recall; see [model.Options].
 	MaxSteps int
 	// Mask is an image that is black over a torn or covered region, which a
@@ -86,7 +93,13 @@ func Denoise(ctx context.Context, in, out string, o DenoiseOptions) (*report.Rep
 
 // cleaner returns the cleaner that the options ask for.
 func (o *DenoiseOptions) cleaner(j *job, m model.Model) (*cleaner, error) {
-	recall, level := model.Options{Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown}, "auto"
+	if o.Scale > 1 && o.Read.Binarize != imageio.Auto {
+		return nil, usage("{Scale} is the work of the network that binarizes; leave out {Binarize}, or use {Size}")
+	}
+	recall, level := model.Options{
+		Update: o.Update, MaxSteps: o.MaxSteps, KeepKnown: o.KeepKnown,
+		Despeckle: o.Despeckle, ClearBorders: o.ClearBorders, Scale: o.Scale,
+	}, "auto"
 	if rate := o.NoiseLevel; rate != nil {
 		if !(0 <= *rate && *rate < 0.5) {
 			return nil, usage("{NoiseLevel} is %v; give auto, or a flip probability from 0 to below 0.5, such as 0.05 or 5%%", *rate)
@@ -103,7 +116,8 @@ func (o *DenoiseOptions) cleaner(j *job, m model.Model) (*cleaner, error) {
 	}
 	// Where energy costs several times the recall, only Run records it.
 	c.options.RecordEnergy = c.quick && len(o.Reports) > 0
-	c.condition, c.settings.NoiseLevel, c.unrestored = report.Condition{}, level, o.NoiseLevel != nil && *o.NoiseLevel == 0
+	c.condition, c.settings.NoiseLevel = report.Condition{}, level
+	c.unrestored = o.NoiseLevel != nil && *o.NoiseLevel == 0 && !o.ClearBorders
 	c.seal()
 	return c, nil
 }

@@ -93,7 +93,7 @@ func TestAMaskRepairsATornImage(t *testing.T) {
 	}
 	options.Model = ""
 	_, err := Denoise(t.Context(), in, t.TempDir(), options)
-	wantError(t, err, "Network whole")
+	wantError(t, err, "Mask", "whole-image model")
 }
 
 func TestNoiseFollowsTheSeedAndThePath(t *testing.T) {

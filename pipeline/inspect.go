@@ -10,6 +10,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/pipeline/inspect"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
 )
 
@@ -94,8 +95,8 @@ func (o *InspectOptions) inspection(ctx context.Context, j *job) (inspect.Inspec
 		return nil, err
 	}
 	if o.Update != nil {
-		if err := checkRecall(m.Kind(), nil, model.Options{Update: *o.Update}); err != nil {
-			return nil, err
+		if err := m.Check(model.Options{Update: *o.Update}); err != nil {
+			return nil, fault.Option(err)
 		}
 	}
 	options := inspect.Options{

@@ -119,7 +119,7 @@ func (j *job) eachFile(ctx context.Context, count int, file func(index int) (*in
 
 // readPage decodes a page, and warns if the file had lost part of it.
 func (j *job) readPage(doc *input.Document, index int) (imageio.Page, error) {
-	p, err := doc.Page(index)
+	p, err := doc.Scan(index)
 	if p.DamagedRows > 0 {
 		j.monitor.Warn("%s: %d rows of page %d were damaged in the file and have been patched; check that page by eye",
 			doc.Path(), p.DamagedRows, index+1)

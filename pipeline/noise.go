@@ -1,19 +1,23 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
 )
 
 // NoiseOptions configure [Noise]. The zero value only binarizes.
 type NoiseOptions struct {
 	Options
 	Kind noise.Kind
-	// Rate, from 0 to 1, is the share of pixels that the noise touches.
+	// Rate, from 0 to 1, is the share of pixels that the noise touches. For
+	// stains, which give grey PNG files, it is their severity.
 	Rate float64
 }
 
@@ -24,7 +28,15 @@ func Noise(ctx context.Context, in, out string, o NoiseOptions) (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
-	cleaner, err := j.newCorrupter(corruption{o.Kind, o.Rate, o.Seed})
+	damage := corruption{o.Kind, o.Rate, o.Seed}
+	asked := o.Format
+	if output.NamesFile(out) {
+		asked = cmp.Or(asked, imageio.FormatOf(out))
+	}
+	if j.Format = damage.format(o.Format); asked != 0 && damage.format(asked) != asked {
+		return Tally{}, usage("stained pages are grey, and are written only as PNG, not as %v", asked)
+	}
+	cleaner, err := j.newCorrupter(damage)
 	if err != nil {
 		return Tally{}, err
 	}
@@ -42,15 +54,15 @@ func Noise(ctx context.Context, in, out string, o NoiseOptions) (Tally, error) {
 }
 
 // newCorrupter returns a cleaner that adds noise and leaves it there.
-func (j *job) newCorrupter(noise corruption) (*cleaner, error) {
-	if err := noise.validate(); err != nil {
+func (j *job) newCorrupter(damage corruption) (*cleaner, error) {
+	if err := damage.validate(); err != nil {
 		return nil, err
 	}
 	c, err := j.newCleaner(model.Builtin(), nil, model.Options{})
 	if err != nil {
 		return nil, err
 	}
-	c.noise, c.unrestored = &noise, true
+	c.noise, c.unrestored = &damage, true
 	c.seal()
 	return c, nil
 }
@@ -70,7 +82,22 @@ func (c corruption) validate() error {
 	return err
 }
 
-// apply returns a noisy copy of p. Trials count from 1.
-func (c corruption) apply(p page, trial int) *hopfield.Pattern {
-	return noise.Add(p.Pattern, c.kind, c.rate, input.SeedFor(c.seed, "noise", p.name, p.number, trial))
+// apply returns a noisy copy of p, and that copy in black and white. Stains give a
+// grey page, which is cut at mid-grey. Trials count from 1.
+func (c corruption) apply(p page, trial int) (imageio.Page, *hopfield.Pattern) {
+	seed := input.SeedFor(c.seed, "noise", p.name, p.number, trial)
+	if c.kind == noise.Stains {
+		tones := noise.Stain(p.Pattern, c.rate, seed)
+		return imageio.Page{Tones: tones}, hopfield.Threshold(tones, 128)
+	}
+	noisy := noise.Add(p.Pattern, c.kind, c.rate, seed)
+	return imageio.Page{Pattern: noisy}, noisy
+}
+
+// format returns that of the noisy copies, given the one that was asked for.
+func (c corruption) format(asked imageio.Format) imageio.Format {
+	if c.kind == noise.Stains {
+		return imageio.PNG
+	}
+	return asked
 }

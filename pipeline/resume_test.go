@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
@@ -45,6 +46,8 @@ func TestResumeEqualsAFreshRunWhateverChanged(t *testing.T) {
 		{"the size", func() { options.Read.Size = image.Pt(20, 20) }, 0},
 		{"the resolution", func() { options.Read.DPI = 300 }, 0},
 		{"the limit on pixels", func() { options.Read.MaxPixels = 5000 }, 3},
+		{"the despeckling", func() { options.Despeckle = layered.Strong }, 0},
+		{"the borders", func() { options.ClearBorders = true }, 0},
 		{"the network", func() { options = DenoiseOptions{Model: wholeModel(t, in)} }, 0},
 		{"where the model is", func() { options.Model = wholeModel(t, in) }, 3},
 		{"the model", func() { options.Model = wholeModel(t, pictures(t, 2).write(t)) }, 0},

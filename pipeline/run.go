@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
@@ -70,7 +69,7 @@ type experiment struct {
 	refs, images *input.Folder
 	tasks        []output.Task
 	model        model.Model // given, or nil
-	references   []referenceFile
+	references   []exampleFile
 
 	noisyCopies []*conversion
 	conditions  []*condition
@@ -121,7 +120,9 @@ func (e *experiment) storedAt(p point, trial int) func(name string) bool {
 	if p.stored == 0 {
 		return func(string) bool { return true }
 	}
-	chosen := input.Shuffled(e.refs.Images, e.Seed, trial)[:p.stored]
+	chosen := slices.Clone(e.refs.Images)
+	input.Shuffle(chosen, func(name string) string { return name }, e.Seed, trial)
+	chosen = chosen[:p.stored]
 	slices.Sort(chosen)
 	return func(name string) bool {
 		_, found := slices.BinarySearch(chosen, name)
@@ -144,11 +145,13 @@ func (e *experiment) planOutputs(ctx context.Context) (err error) {
 		return err
 	}
 	for _, rate := range o.Noise {
-		c := &conversion{job: e.job, stage: "adding noise", in: e.images, tasks: e.tasks, folder: "noisy"}
+		damage := corruption{o.NoiseKind, rate, e.Seed}
+		c := &conversion{job: e.job, stage: "adding noise", in: e.images, folder: "noisy"}
+		c.tasks = e.images.Tasks(output.Folder(e.out), damage.format(e.Format), e.Shard)
 		if len(o.Noise) > 1 {
 			c.folder = path.Join(c.folder, formatRate(rate))
 		}
-		if c.cleaner, err = e.newCorrupter(corruption{o.NoiseKind, rate, e.Seed}); err != nil {
+		if c.cleaner, err = e.newCorrupter(damage); err != nil {
 			return err
 		}
 		c.to = output.Folder(filepath.Join(e.out, c.folder))
@@ -176,7 +179,7 @@ func (e *experiment) planOutputs(ctx context.Context) (err error) {
 func (e *experiment) train(ctx context.Context) (err error) {
 	o, m := &e.options, e.model
 	if m == nil {
-		if e.references, err = e.readReferences(ctx, e.refs, *o.Network); err != nil {
+		if e.references, err = references(e.job, e.refs).readExamples(ctx, *o.Network); err != nil {
 			return err
 		}
 	}
@@ -201,19 +204,15 @@ func (e *experiment) train(ctx context.Context) (err error) {
 // networkAt trains the network of a point for a trial.
 func (e *experiment) networkAt(ctx context.Context, p point, trial int) (model.Model, error) {
 	o, isStored := &e.options, e.storedAt(p, trial)
-	files := slices.DeleteFunc(slices.Clone(e.references), func(f referenceFile) bool { return !isStored(f.name) })
-	options := TrainOptions{Network: *o.Network, Rule: p.rule, Effort: local.Default, Batches: o.Batches}
-	if o.Effort != nil {
-		options.Effort = *o.Effort
-	}
-	trained, err := e.learn(ctx, files, options)
+	files := slices.DeleteFunc(slices.Clone(e.references), func(f exampleFile) bool { return !isStored(f.name) })
+	trained, err := e.learn(ctx, files, o.training(p))
 	return trained.Model, err
 }
 
 // cleanerAt returns the cleaner for a point, set for all the trials.
 func (e *experiment) cleanerAt(p point, m model.Model) (*cleaner, error) {
 	o := &e.options
-	c, err := e.newCleaner(m, o.Effort, model.Options{Update: p.update, MaxSteps: o.MaxSteps})
+	c, err := e.newCleaner(m, o.Effort, model.Options{Update: p.update, MaxSteps: o.MaxSteps, Despeckle: o.Despeckle})
 	if err != nil {
 		return nil, err
 	}

@@ -132,10 +132,12 @@ func (c *comparison) pair() (unpaired []report.Problem, err error) {
 			}
 			for _, name := range names {
 				unpaired = append(unpaired, report.Problem{
-					Name: c.folders[i].Path(name), Reason: "no partner in " + c.folders[missing].Given,
+					Name: c.folders[i].Path(name), Reason: noPartner(c.folders[missing].Given),
 				})
 			}
 		}
 	}
 	return unpaired, nil
 }
+
+func noPartner(dir string) string { return "no partner in " + dir }

@@ -72,7 +72,7 @@ func Sheet(ctx context.Context, out string, dirs []string, o SheetOptions) (Shee
 	if ok, err := j.plan.Start(ctx); !ok {
 		return Sheeted{Tally: j.tally(0, 0)}, err
 	}
-	c := comparison{j, folders, input.Pair(folders)}
+	c := comparison{job: j, folders: folders, matches: input.Pair(folders)}
 	j.monitor.Progress("comparing", 0, len(c.matches))
 	good := compare(ctx, c, func(v versions) (none struct{}, _ error) {
 		sheets.Compare(v.label(), v.pages)

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
@@ -32,8 +34,8 @@ type RunOptions struct {
 	Images string
 	// Model is a file that [Train] wrote, or [Builtin], to use in place of training.
 	Model string
-	// Network, if nil, is the whole-image one, or the local one if Images is set
-	// and Rules and Stored are not.
+	// Network, if nil, is the whole-image one, or the local one if there are
+	// Images or stains, and no Rules or Stored.
 	Network *model.Kind
 	// Rules are the whole-image network's learning rules.
 	Rules []hopfield.Rule
@@ -41,9 +43,10 @@ type RunOptions struct {
 	// set within the next larger, and drawn afresh for each trial. Only those
 	// stored are recalled, unless Images is set. The default is all.
 	Stored []int
-	// Effort and Batches are as in [DenoiseOptions] and [TrainOptions].
-	Effort  *local.Effort
-	Batches int
+	// Effort, Despeckle and Batches are as in [DenoiseOptions] and [TrainOptions].
+	Despeckle layered.Strength
+	Effort    *local.Effort
+	Batches   int
 
 	Noise     []float64
 	NoiseKind noise.Kind
@@ -66,7 +69,7 @@ func (o *RunOptions) settle(given model.Model) error {
 		kind = given.Kind()
 	case o.Network != nil:
 		kind = *o.Network
-	case o.Images != "" && !wantsWhole:
+	case (o.Images != "" || o.NoiseKind == noise.Stains) && !wantsWhole:
 		kind = model.KindLocal
 	}
 	switch {
@@ -78,21 +81,23 @@ func (o *RunOptions) settle(given model.Model) error {
 		return usage("{Stored} takes numbers of references to store, each 1 or more, such as 5,10,20")
 	}
 	rule := hopfield.Dense
-	if whole, ok := given.(model.Whole); ok {
-		rule = whole.Memory.Rule()
+	if given != nil {
+		_ = rule.UnmarshalText([]byte(given.Describe().Rule)) // a model that has no rule ignores it
 	}
 	o.Network, o.Trials = &kind, max(o.Trials, 1)
 	o.Rules, o.Stored = distinctOr(o.Rules, rule), distinctOr(o.Stored, 0)
 	o.Updates, o.Noise = distinctOr(o.Updates, hopfield.Sync), distinctOr(o.Noise, DefaultNoise)
 
-	err := TrainOptions{Network: kind, Batches: o.Batches}.validate()
+	err := fault.Option(o.training(point{}).Check(false))
 	for _, rate := range o.Noise {
 		err = cmp.Or(err, corruption{kind: o.NoiseKind, rate: rate}.validate())
 	}
-	for _, update := range o.Updates {
-		err = cmp.Or(err, checkRecall(kind, o.Effort, model.Options{Update: update, MaxSteps: o.MaxSteps}))
-	}
 	return err
+}
+
+// training returns how to train the network of a point.
+func (o *RunOptions) training(p point) model.TrainOptions {
+	return model.TrainOptions{Kind: *o.Network, Rule: p.rule, Effort: *cmp.Or(o.Effort, new(local.Default)), Batches: o.Batches}
 }
 
 func checkTrials(trials int) error {

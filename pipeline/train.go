@@ -12,13 +12,17 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
 )
 
-// TrainOptions configure [Train]. The zero value trains a local network.
+// TrainOptions configure [Train]. The zero value trains the networks for pages.
 type TrainOptions struct {
 	Options
+	// From is damaged copies of the clean images, paired as in [Score]. Grey ones
+	// teach the model to binarize, and 1-bit ones to remove dirt.
+	From    string
 	Network model.Kind
 	// Rule is how the whole-image network learns.
 	Rule hopfield.Rule
@@ -31,10 +35,8 @@ type TrainOptions struct {
 // Trained is the outcome of [Train].
 type Trained struct {
 	Tally
-	// Model is nil after a dry run.
-	Model model.Model
-	// Training is how a local network did before and after.
-	Training local.Training
+	// Trained has no Model after a dry run.
+	model.Trained
 }
 
 // Train learns from the clean images at refs, and writes the model file at path.
@@ -44,13 +46,14 @@ func Train(ctx context.Context, refs, path string, o TrainOptions) (Trained, err
 	if err != nil {
 		return Trained{}, err
 	}
-	if err := cmp.Or(o.validate(), o.checkOutput(path)); err != nil {
+	training := model.TrainOptions{Kind: o.Network, Rule: o.Rule, Effort: o.Effort, Batches: o.Batches}
+	if err := cmp.Or(fault.Option(training.Check(o.From != "")), o.checkOutput(path)); err != nil {
 		return Trained{}, err
 	}
 	if disk.IsDir(path) {
 		return Trained{}, usage("%s is a folder; name the model file to write, such as pages.model", path)
 	}
-	folders, err := j.listEach(ctx, []string{refs}, input.Options{})
+	examples, err := o.list(ctx, j, refs)
 	if err != nil {
 		return Trained{}, err
 	}
@@ -63,9 +66,9 @@ func Train(ctx context.Context, refs, path string, o TrainOptions) (Trained, err
 	}
 
 	var trained Trained
-	files, err := j.readReferences(ctx, folders[0], o.Network)
+	files, err := examples.readExamples(ctx, o.Network)
 	if err == nil {
-		trained, err = j.learn(ctx, files, o)
+		trained.Trained, err = j.learn(ctx, files, training)
 	}
 	if err == nil {
 		err = j.checkFit(ctx, trained.Model)
@@ -74,6 +77,33 @@ func Train(ctx context.Context, refs, path string, o TrainOptions) (Trained, err
 		return trained, err
 	}
 	return trained, write(func(w io.Writer) error { return model.Write(w, trained.Model) })
+}
+
+// list returns the clean images, each with its damaged copy if there are any.
+func (o *TrainOptions) list(ctx context.Context, j *job, refs string) (c comparison, err error) {
+	paths := []string{refs}
+	if o.From != "" {
+		paths = append(paths, o.From)
+	}
+	if disk.Same(refs, o.From) {
+		return c, usage("{From} is %s itself; give the damaged pages there, and their corrected copies first", refs)
+	}
+	folders, err := j.listEach(ctx, paths, input.Options{})
+	switch {
+	case err != nil:
+		return c, err
+	case o.From == "":
+		return references(j, folders[0]), nil
+	}
+	c = comparison{job: j, folders: folders, keepsTones: true}
+	unpaired, err := c.pair()
+	// Most of a collection has no corrected copy, but a corrected page is meant to be used.
+	for _, p := range unpaired {
+		if p.Reason == noPartner(o.From) {
+			j.monitor.Warn("%s has %s, and is left out", p.Name, p.Reason)
+		}
+	}
+	return c, err
 }
 
 func isModel(path string) bool {
@@ -86,104 +116,99 @@ func isModel(path string) bool {
 	return err == nil
 }
 
-func (o TrainOptions) validate() error {
-	switch whole := o.Network == model.KindWhole; {
-	case !whole && o.Rule != hopfield.Dense:
-		return usage("{Rule} is a setting of the whole-image network; leave it out, or use {Network} whole")
-	case o.Batches < 0:
-		return usage("{Batches} is %d; give a positive number, or 0 for the default", o.Batches)
-	case whole && o.Batches != 0:
-		return usage("{Batches} is a setting of the local network, and this is the whole-image one; " +
-			"leave it out, or use {Network} local")
-	}
-	return checkRecall(o.Network, &o.Effort, model.Options{})
-}
-
-// A referenceFile is the pages of one clean image.
-type referenceFile struct {
+// An exampleFile is the pages of one clean image, with any damaged copies.
+type exampleFile struct {
 	name  string
-	pages []hopfield.Reference
+	pages []model.Example
 }
 
-// The local network learns from random crops, far fewer than this many pixels
-// hold. Reading stops here, at 256 MiB of patterns, whatever the folder's size.
-const enoughPixels = 1 << 31
+// Networks for pages learn from random crops, far fewer than this many pixels hold,
+// so reading stops here whatever the folder's size. A reference takes a bit a pixel,
+// and a pair three bytes.
+const enoughPixels, enoughPairedPixels = 1 << 31, 250_000_000
 
-// readReferences decodes the images of f that a network learns from: all for
-// the whole-image network, and a seeded sample of a large folder for the local.
-func (j *job) readReferences(ctx context.Context, f *input.Folder, kind model.Kind) ([]referenceFile, error) {
-	names, atOnce := f.Images, len(f.Images)
-	if kind != model.KindWhole {
-		names, atOnce = input.Shuffled(names, j.Seed, 1), 64
+// references returns the images of f, each with no partner.
+func references(j *job, f *input.Folder) comparison {
+	folders := []*input.Folder{f}
+	return comparison{job: j, folders: folders, matches: input.Pair(folders)}
+}
+
+// readExamples decodes the images that a network learns from: all if they are to be
+// stored, and otherwise a seeded sample of a large folder.
+func (c comparison) readExamples(ctx context.Context, kind model.Kind) ([]exampleFile, error) {
+	all, atOnce, enough := slices.Clone(c.matches), 64, int64(enoughPixels)
+	if c.keepsTones {
+		atOnce, enough = 8, enoughPairedPixels
 	}
-	var files []referenceFile
+	if kind == model.KindWhole {
+		atOnce = len(all)
+	} else {
+		input.Shuffle(all, input.Match.Name, c.Seed, 1)
+	}
+	var files []exampleFile
 	var pixels int64
-	j.monitor.Progress("reading", 0, len(names))
-	for chunk := range slices.Chunk(names, atOnce) {
-		if pixels >= enoughPixels {
+	c.monitor.Progress("reading", 0, len(all))
+	for c.matches = range slices.Chunk(all, atOnce) {
+		if pixels >= enough {
 			break
 		}
-		c, read := comparison{job: j, folders: []*input.Folder{f}}, make([]referenceFile, len(chunk))
-		for _, name := range chunk {
-			c.matches = append(c.matches, input.Match{Files: [][]string{{name}}})
-		}
-		compare(ctx, c, func(v versions) (hopfield.Reference, error) {
-			return hopfield.Reference{Name: v.label(), Pattern: v.pages[0].Pattern}, nil
-		}, func(i int, _ []*input.Document, pages []hopfield.Reference) error {
-			read[i] = referenceFile{chunk[i], pages}
+		read := make([]exampleFile, len(c.matches))
+		compare(ctx, c, c.example, func(i int, _ []*input.Document, pages []model.Example) error {
+			read[i] = exampleFile{c.matches[i].Name(), pages}
 			return nil
 		})
 		for _, file := range read {
 			if len(file.pages) > 0 {
 				files = append(files, file)
 			}
-			for _, ref := range file.pages {
-				pixels += int64(ref.Pattern.Len())
+			for _, page := range file.pages {
+				pixels += int64(page.Clean.Len())
 			}
 		}
 	}
 	if ctx.Err() == nil && len(files) == 0 {
-		return nil, usage("no image in %s could be read, so there is nothing to learn from; mend those named above", f.Given)
+		return nil, usage("no image in %s can be used, so there is nothing to learn from; mend those named above",
+			c.folders[0].Given)
 	}
 	return files, ctx.Err()
 }
 
-// learn makes the network that o asks for.
-func (j *job) learn(ctx context.Context, files []referenceFile, o TrainOptions) (Trained, error) {
-	var refs []hopfield.Reference
-	var patterns []*hopfield.Pattern
-	for _, file := range files {
-		for _, ref := range file.pages {
-			refs, patterns = append(refs, ref), append(patterns, ref.Pattern)
-		}
+// example refuses a pair whose pages are not copies of one scan.
+func (c comparison) example(v versions) (e model.Example, err error) {
+	e.Name, e.Clean = v.label(), v.pages[0].Pattern
+	if err := c.checkAlike(v); err != nil || len(v.pages) == 1 {
+		return e, err
 	}
-	if o.Network == model.KindWhole {
-		memory, err := hopfield.Store(ctx, refs, hopfield.StoreOptions{Rule: o.Rule, Workers: j.Jobs})
-		if err != nil {
-			return Trained{}, err
-		}
-		return Trained{Model: model.Whole{Memory: memory}}, nil
+	if e.Dirty = v.pages[1].Pattern; e.Dirty == nil {
+		e.Tones = v.pages[1].Tones
 	}
-	network, training, err := local.Train(ctx, patterns, local.TrainOptions{
-		Effort: o.Effort, Seed: j.Seed, Workers: j.Jobs, Batches: o.Batches,
-		Progress: func(done, total int) { j.monitor.Progress("training", done, total) },
-	})
-	if errors.Is(err, local.ErrTooLittle) {
-		err = usage("%v; to store these images and bring noisy copies of them back, use {Network} whole", err)
+	if err := e.Check(); err != nil {
+		return e, c.blame(v.Match, 1, err)
 	}
-	if err != nil {
-		return Trained{}, err
-	}
-	return Trained{Model: model.Local{Network: network}, Training: training}, nil
+	return e, nil
 }
 
-// checkFit warns if m is a whole-image network that cannot hold its references.
+// learn makes the network that o asks for.
+func (j *job) learn(ctx context.Context, files []exampleFile, o model.TrainOptions) (model.Trained, error) {
+	var examples []model.Example
+	for _, file := range files {
+		examples = append(examples, file.pages...)
+	}
+	o.Seed, o.Workers = j.Seed, j.Jobs
+	o.Progress = func(done, total int) { j.monitor.Progress("training", done, total) }
+	trained, err := model.Train(ctx, examples, o)
+	if errors.Is(err, model.ErrTooLittle) && examples[0].Tones == nil && examples[0].Dirty == nil {
+		err = usage("%v; to store these images and bring noisy copies of them back, use {Network} whole", err)
+	}
+	return trained, fault.Option(err)
+}
+
+// checkFit warns if m cannot hold the images that it stores.
 func (j *job) checkFit(ctx context.Context, m model.Model) error {
-	whole, ok := m.(model.Whole)
-	if !ok || j.OnWarning == nil {
+	if j.OnWarning == nil {
 		return nil
 	}
-	fit, err := whole.Memory.Fit(ctx, j.Jobs)
+	fit, err := model.Fit(ctx, m, j.Jobs)
 	if warning := fit.Warning(); err == nil && warning != "" {
 		j.monitor.Warn("%s ({Rule} %v)", warning, fit.Better)
 	}

@@ -172,7 +172,7 @@ func TestCancellingEndsAWaitOnStandardInput(t *testing.T) {
 
 func TestAPagePastTheBudgetFailsAlone(t *testing.T) {
 	in := files{"large.png": encode(t, imageio.PNG, hopfield.NewPattern(3000, 3000)), "small.png": png(t, 1)}.write(t)
-	tally := mustCopy(t, in, t.TempDir(), Options{Memory: 4 << 20})
+	tally := mustCopy(t, in, t.TempDir(), Options{Memory: 8 << 20})
 	equal(t, "failures", codes(tally.Failed), map[string]string{"large.png": "over_budget"})
 	var enough int64
 	_, advice, _ := strings.Cut(tally.Failed[0].Reason, "; ")

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/pipeline"
+	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
 func denoiseCommand(c *console) *cobra.Command {
@@ -16,8 +19,9 @@ func denoiseCommand(c *console) *cobra.Command {
 		Long: `Clean the images in IN, a folder or one image, and write them to OUT in black
 and white, with their pages and resolution.
 
-Without --model the built-in network is used, and the noise is measured on each
-page, so there is nothing to set. A clean page comes back unchanged.
+Without --model the built-in networks are used. They take stains and shadows off
+grey pages, and dirt and flipped pixels off 1-bit ones, with nothing to set. A
+clean page comes back unchanged.
 
 OUT mirrors IN. PNG, TIFF, PBM and PDF files keep their names, and others become
 PNG. For one image, OUT may name the file, and - is standard input or output.
@@ -26,6 +30,10 @@ A PDF stays the same document, with its scans cleaned. An OUT that ends in .pdf
 gathers a folder's images into one.`,
 		Example: `  # Clean scanned TIFFs for OCR; open check/report.html to see what changed
   hopdenoise denoise scans clean --sheets check --report check/report.html
+
+  # Low-resolution forms, enlarged for OCR; dirty photocopies with black edges
+  hopdenoise denoise forms clean --scale 3
+  hopdenoise denoise copies clean --despeckle strong --clear-borders
 
   # One image
   hopdenoise denoise photo.jpg page.tif
@@ -48,7 +56,11 @@ gathers a folder's images into one.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r, err := pipeline.Denoise(cmd.Context(), args[0], args[1], o)
 			c.warnOfDoubts(r)
-			return c.summarize(args[1], r, err)
+			err = c.summarize(args[1], r, err)
+			if scale := betterScale(r); scale > 0 {
+				fmt.Fprintf(c.results(args[1]), "For the small print, try --scale %d.\n", scale)
+			}
+			return err
 		},
 	}
 	f := cmd.Flags()
@@ -61,6 +73,9 @@ gathers a folder's images into one.`,
 		}
 		return optional(&o.NoiseLevel, parseRate)(text)
 	}, "auto")
+	despeckleFlag(cmd, &o.Despeckle)
+	f.BoolVar(&o.ClearBorders, "clear-borders", false, "whiten the black margins that a scanner leaves around a sheet")
+	f.IntVar(&o.Scale, "scale", 1, "enlarge grey pages `N` times, for print too small for one bit")
 	recordFlags(cmd, &o.Records)
 	readFlags(cmd, &o.Options)
 	addFlag(cmd, "update", "NAME", "sync", "update neurons all at once (sync) or in turn (async)", one(&o.Update, byName[hopfield.Update]), "sync", "async")
@@ -73,4 +88,14 @@ gathers a folder's images into one.`,
 	jsonFlag(cmd, c)
 	workFlags(cmd, c, &o.Options)
 	return cmd
+}
+
+// betterScale returns the enlargement that the page with the smallest print needs, or 0.
+func betterScale(r *report.Report) (scale int) {
+	for i := 0; r != nil && i < len(r.Rows); i++ {
+		if cleaning := r.Rows[i].Cleaning; cleaning != nil {
+			scale = max(scale, cleaning.BetterScale)
+		}
+	}
+	return scale
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 	"github.com/hopdenoise/hopdenoise/imageio"
@@ -85,8 +86,14 @@ func effortFlag(cmd *cobra.Command, preset, usage string, set func(string) error
 }
 
 func noiseKindFlag(cmd *cobra.Command, kind *noise.Kind) {
-	addFlag(cmd, "noise-kind", "NAME", "flip", "flip (single pixels), specks (blots of ink) or\nblock (a rectangle is erased)",
-		one(kind, byName[noise.Kind]), "flip", "specks", "block")
+	addFlag(cmd, "noise-kind", "NAME", "flip",
+		"flip (single pixels), specks (blots of ink), block (a rectangle\nis erased) or stains (a grey scan of an old page)",
+		one(kind, byName[noise.Kind]), "flip", "specks", "block", "stains")
+}
+
+func despeckleFlag(cmd *cobra.Command, strength *layered.Strength) {
+	addFlag(cmd, "despeckle", "NAME", "normal", "how readily marks are removed as dirt: off, gentle, normal\nor strong",
+		one(strength, byName[layered.Strength]), "off", "gentle", "normal", "strong")
 }
 
 func maxStepsFlag(cmd *cobra.Command, steps *int) {
@@ -94,7 +101,7 @@ func maxStepsFlag(cmd *cobra.Command, steps *int) {
 }
 
 func batchesFlag(cmd *cobra.Command, batches *int) {
-	cmd.Flags().IntVar(batches, "batches", 0, "train the local network on `N` batches of crops; more take\nlonger and leave fewer errors (default: set by --effort)")
+	cmd.Flags().IntVar(batches, "batches", 0, "train the networks for pages on `N` batches of crops; more take\nlonger and leave fewer errors (default: set by --effort)")
 }
 
 func ruleNames() []string { return []string{"dense", "hebb", "pinv", "storkey"} }

@@ -38,6 +38,9 @@ is tried, each in a folder of its own, and the HTML report charts them.`,
   # How well does the built-in network clean pages like these?
   hopdenoise run good-pages results --model builtin --noise 2%,5%,10%
 
+  # And how well does it bring them back from stains and shadows?
+  hopdenoise run good-pages results --model builtin --noise-kind stains
+
   # Learn from some pages, and measure on others
   hopdenoise run good-pages results --images other-pages --noise 5%`,
 		Args: paths(2, 2),
@@ -54,13 +57,14 @@ is tried, each in a folder of its own, and the HTML report charts them.`,
 	noiseKindFlag(cmd, &o.NoiseKind)
 	f.IntVar(&o.Trials, "trials", 1, "try `N` noisy copies of each image, for confidence intervals")
 	f.StringVar(&o.Images, "images", "", "corrupt the clean images in `DIR` in place of REFS")
-	addFlag(cmd, "network", "NAME", "", "whole or local (default: whole, or local with --images)", optional(&o.Network, byName[model.Kind]), "whole", "local")
+	addFlag(cmd, "network", "NAME", "", "whole or local (default: whole, or local with --images\nor stains)", optional(&o.Network, byName[model.Kind]), "whole", "local")
 	addFlag(cmd, "rule", "NAMES", "dense", "how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole", list(&o.Rules, byName[hopfield.Rule]), ruleNames()...)
 	addFlag(cmd, "stored", "COUNTS", "", "store only so many of REFS, drawn by --seed (default: all)", list(&o.Stored, parseCount))
 	addFlag(cmd, "update", "NAMES", "sync", "update neurons all at once (sync) or in turn (async)", list(&o.Updates, byName[hopfield.Update]), "sync", "async")
 	maxStepsFlag(cmd, &o.MaxSteps)
 	f.StringVar(&o.Model, "model", "", "train nothing, and use this `FILE` from hopdenoise train,\nor the word builtin for the built-in network")
 	effortFlag(cmd, "", "fast, default or best: the local network's speed\nagainst errors left", optional(&o.Effort, byName[local.Effort]))
+	despeckleFlag(cmd, &o.Despeckle)
 	batchesFlag(cmd, &o.Batches)
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)

@@ -17,6 +17,8 @@ type Cleaning struct {
 	Dithered int `json:"pictures_dithered,omitempty"`
 	// SmallPrint is set if the print has too few pixels to stay legible in black and white.
 	SmallPrint bool `json:"small_print,omitempty"`
+	// BetterScale is then the enlargement that would do.
+	BetterScale int `json:"better_scale,omitempty"`
 	// Effort is the effort that ran, which on some pages is more than the setting.
 	Effort string `json:"effort,omitempty"`
 	// Doubt, from 0 to 1, ranks pages by how likely they are to have lost writing.

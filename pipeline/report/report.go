@@ -61,23 +61,26 @@ type Settings struct {
 	// ModelSHA256 identifies the model file wherever it is kept.
 	ModelSHA256 string `json:"model_sha256,omitempty"`
 
-	Network    string    `json:"network,omitempty"`
-	Rules      []string  `json:"rule,omitempty"`
-	Updates    []string  `json:"update,omitempty"`
-	Stored     []int     `json:"stored,omitempty"` // numbers of references to store
-	Effort     string    `json:"effort,omitempty"`
-	Batches    int       `json:"batches,omitempty"`
-	MaxSteps   int       `json:"max_steps,omitempty"`
-	Noise      []float64 `json:"noise,omitempty"`
-	NoiseKind  string    `json:"noise_kind,omitempty"`
-	NoiseLevel string    `json:"noise_level,omitempty"`
-	Mask       string    `json:"mask,omitempty"`
-	KeepKnown  bool      `json:"keep_known,omitempty"`
-	Binarize   string    `json:"binarize,omitempty"`
-	Size       string    `json:"size,omitempty"`
-	Format     string    `json:"format,omitempty"`
-	DPI        float64   `json:"dpi,omitempty"`
-	Trials     int       `json:"trials,omitempty"`
+	Network      string    `json:"network,omitempty"`
+	Rules        []string  `json:"rule,omitempty"`
+	Updates      []string  `json:"update,omitempty"`
+	Stored       []int     `json:"stored,omitempty"` // numbers of references to store
+	Effort       string    `json:"effort,omitempty"`
+	Batches      int       `json:"batches,omitempty"`
+	MaxSteps     int       `json:"max_steps,omitempty"`
+	Noise        []float64 `json:"noise,omitempty"`
+	NoiseKind    string    `json:"noise_kind,omitempty"`
+	NoiseLevel   string    `json:"noise_level,omitempty"`
+	Despeckle    string    `json:"despeckle,omitempty"`
+	ClearBorders bool      `json:"clear_borders,omitempty"`
+	Scale        int       `json:"scale,omitempty"`
+	Mask         string    `json:"mask,omitempty"`
+	KeepKnown    bool      `json:"keep_known,omitempty"`
+	Binarize     string    `json:"binarize,omitempty"`
+	Size         string    `json:"size,omitempty"`
+	Format       string    `json:"format,omitempty"`
+	DPI          float64   `json:"dpi,omitempty"`
+	Trials       int       `json:"trials,omitempty"`
 	// Seed is a JSON string, since many readers round integers above 2⁵³.
 	Seed *uint64 `json:"seed,omitempty,string"`
 }

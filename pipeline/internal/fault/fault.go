@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
 )
 
@@ -123,7 +125,7 @@ func CodeOf(err error) Code {
 		return Unsupported
 	case errors.Is(err, imageio.ErrTooLarge):
 		return TooLarge
-	case wrongSize:
+	case wrongSize || errors.Is(err, layered.ErrMismatch):
 		return Mismatch
 	}
 	return Other
@@ -146,6 +148,14 @@ func Reading(err error) error {
 		return New(Unreadable, "%v; check that it is there, and where it leads if it is a link", e.Err)
 	}
 	return New(Damaged, "%v", err)
+}
+
+// Option words a model's refusal of an option, so that its name can be spelled.
+func Option(err error) error {
+	if e, ok := errors.AsType[*model.OptionError](err); ok {
+		return New(Usage, "{"+e.Field+"} %s", e.Problem)
+	}
+	return err
 }
 
 // Cause drops the system call and path from an error of package os, for

@@ -100,16 +100,9 @@ func (d *Document) Header(index int) imageio.Header {
 	return header
 }
 
-// Memory returns the bytes to set aside for the page at index: what decoding
-// takes, and a byte a pixel for the packed copies that recall and scores make.
-func (d *Document) Memory(index int) int64 {
-	header := d.Header(index)
-	return header.Memory + int64(header.Size.X)*int64(header.Size.Y)
-}
-
-// Page decodes the page at index, in black and white.
-func (d *Document) Page(index int) (imageio.Page, error) {
-	return read(d, index, (*imageio.Reader).Page)
+// Scan decodes the page at index. A grey page has no Pattern yet.
+func (d *Document) Scan(index int) (imageio.Page, error) {
+	return read(d, index, (*imageio.Reader).Scan)
 }
 
 // SHA256 returns the digest, in hexadecimal, of the file with the page at index.

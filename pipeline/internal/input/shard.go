@@ -69,12 +69,12 @@ func SeedFor(seed uint64, purpose, name string, page, trial int) uint64 {
 	return hashName(fmt.Sprintf("%d/%s/%d/%d/%s", seed, purpose, page, trial, name))
 }
 
-// Shuffled returns names in an order that the seed and the trial fix. Trials
-// count from 1.
-func Shuffled(names []string, seed uint64, trial int) []string {
-	keys := make(map[string]uint64, len(names))
-	for _, name := range names {
-		keys[name] = SeedFor(seed, "order", name, 0, trial-1)
+// Shuffle puts items in an order that their names, the seed and the trial fix.
+// Trials count from 1.
+func Shuffle[T any](items []T, name func(T) string, seed uint64, trial int) {
+	keys := make(map[string]uint64, len(items))
+	for _, item := range items {
+		keys[name(item)] = SeedFor(seed, "order", name(item), 0, trial-1)
 	}
-	return slices.SortedFunc(slices.Values(names), func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
+	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(keys[name(a)], keys[name(b)]) })
 }

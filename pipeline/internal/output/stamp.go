@@ -1,12 +1,8 @@
 package output
 
 import (
-	"encoding/binary"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
@@ -92,14 +88,4 @@ func isNumberedPage(path string) bool {
 func isPage(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Size() == 0 || isStampedPage(path)
-}
-
-// writeStampedPicture copies a PNG file, with a text chunk after its header.
-func writeStampedPicture(w io.Writer, png []byte) error {
-	const headerEnd = 8 + 25 // the signature and IHDR
-	body := []byte("tEXtComment\x00" + pictureStamp)
-	length := binary.BigEndian.AppendUint32(nil, uint32(len(body)-len("tEXt")))
-	sum := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(body))
-	_, err := w.Write(slices.Concat(png[:headerEnd], length, body, sum, png[headerEnd:]))
-	return err
 }

@@ -43,7 +43,7 @@ func (f File) Write(write func(io.Writer) error) error {
 
 // WritePicture stamps a PNG file that is a drawing and no page, and writes it.
 func (f File) WritePicture(png []byte) error {
-	return f.Write(func(w io.Writer) error { return writeStampedPicture(w, png) })
+	return f.Write(func(w io.Writer) error { return writeWithChunks(w, png, textChunk(pictureStamp)) })
 }
 
 // WriteStream is [File.Write] for standard output.
