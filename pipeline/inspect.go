@@ -12,6 +12,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/disk"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/output"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/record"
 )
 
 // InspectOptions configure [Inspect]. The zero value inspects the built-in
@@ -109,7 +110,7 @@ func (o *InspectOptions) inspection(ctx context.Context, j *job) (inspect.Inspec
 		if err != nil {
 			return nil, err
 		}
-		options.Image = page.Pattern
+		options.Image, options.Tones = page.Pattern, record.From(page).Tones
 	}
 	return inspect.New(m, options)
 }

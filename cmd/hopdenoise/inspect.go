@@ -21,8 +21,9 @@ For a whole-image model: its sizes, rule and load, which references are stable,
 how much noise each survives, and near-duplicates. The pictures are the weights,
 the references, and a film strip of one recall with its energy.
 
-For a local network: its shape, and the errors that it leaves in a test image.
-The pictures are its filters and a film strip.`,
+For the networks for pages: their shapes, and the flips left in a test image.
+The pictures are their filters, a film strip of the local network, and the
+layers and energy of the layered one on a stained page and a dirty one.`,
 		Example: `  # Find which icons the Hebb rule can hold, and draw its weights
   hopdenoise train icons icons.model --rule hebb
   hopdenoise inspect icons.model pictures

@@ -6,6 +6,7 @@ package inspect
 import (
 	"context"
 	"fmt"
+	"image"
 	"io"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -17,6 +18,8 @@ type Options struct {
 	// Image is a clean image to corrupt and restore in the film strip. The default
 	// is a reference, or for the local network a specimen of text and lines.
 	Image *hopfield.Pattern
+	// Tones, if set, is a grey page for the layered network. The default is Image, stained.
+	Tones *image.Gray
 	// Noise is the film strip's flip rate. The default is 0.2, or 0.1 for the
 	// local network.
 	Noise *float64

@@ -227,10 +227,22 @@ func TestFramesRiseFromFirstToLast(t *testing.T) {
 func TestLocalNetwork(t *testing.T) {
 	inspection := mustNew(t, model.Builtin(), Options{})
 	expect(t, textOf(t, inspection), `specimen`, `\n +10% +[\d,]+ +[\d,]+ +[5-9]\d\.\d+%\n`)
+	expect(t, textOf(t, inspection), `dirt +[\d ]+ +[\d,]+ +built-in`, `energy went from -?\d+ to -\d+ over \d+ updates`)
 	pictures := drawAll(t, inspection)
-	for _, name := range []string{"filters.png", "recall.png"} {
+	for _, name := range []string{
+		"filters.png", "recall.png", "strokes-filters.png", "strokes-layers.png", "dirt-filters.png", "dirt-layers.png",
+	} {
 		if pictures[name] == nil || area(pictures[name], paint.Added) < 1000 {
 			t.Errorf("%s is missing or blank", name)
+		}
+	}
+}
+
+func TestTheLayeredNetworkOnAnImageOfAnySize(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {5, 5}, {301, 7}} {
+		options := Options{Image: random(size.X, size.Y, 0.5, 1), Update: new(hopfield.Async)}
+		if pictures := drawAll(t, mustNew(t, model.Local{}, options)); len(pictures) != 6 {
+			t.Errorf("%v: %d pictures", size, len(pictures))
 		}
 	}
 }

@@ -12,28 +12,37 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
+	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
-// localNetwork inspects a local network.
+// localNetwork inspects the networks for pages: the local one, and the layered one beside it.
 type localNetwork struct {
-	model model.Local
-	film  film
+	model   model.Local
+	film    film
+	layered layeredNetwork
 }
 
 func newLocal(m model.Local, options Options) Inspection {
+	m.Network = cmp.Or(m.Network, local.Builtin())
 	f := film{
 		title: "One recall by the local network", subject: "The given image",
 		model: m, clean: options.Image, rate: valueOr(options.Noise, 0.1),
-		options: model.Options{Effort: m.Network.Effort(), Update: valueOr(options.Update, hopfield.Sync), Seed: options.Seed, Workers: options.Workers},
+		options: model.Options{
+			Effort: m.Describe().Effort, Update: valueOr(options.Update, hopfield.Sync), Despeckle: layered.Off,
+			Seed: options.Seed, Workers: options.Workers,
+		},
 	}
 	if f.clean == nil {
 		f.clean, f.subject = specimen(), "A specimen of text and lines"
 	}
-	return localNetwork{m, f}
+	return localNetwork{m, f, layeredNetwork{m.Layered, layered.Options{
+		Fast: f.options.Effort == local.Fast, Update: f.options.Update, Seed: options.Seed, Workers: options.Workers,
+	}, f.clean, options.Tones}}
 }
 
 func (l localNetwork) WriteText(ctx context.Context, out io.Writer) error {
@@ -55,19 +64,22 @@ func (l localNetwork) WriteText(ctx context.Context, out io.Writer) error {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%v\nIt stores no images, and cleans any size.\n\n%s, %s, with noise added:\n", l.model, l.film.subject, sizeName(clean.Size()))
 	writeTable(&text, []string{"flips", "wrong before", "wrong after", "errors removed"}, rows, len(rows))
+	if err := l.layered.writeText(ctx, &text); err != nil {
+		return err
+	}
 	_, err := text.WriteTo(out)
 	return err
 }
 
 func (l localNetwork) Pictures() []Picture {
-	return []Picture{
-		{"filters.png", func(context.Context) ([]byte, error) { return drawFilters(l.model.Network.Filters()), nil }},
-		{"recall.png", l.film.draw},
+	filters := func(context.Context) ([]byte, error) {
+		return drawFilters("Filters of the local network", l.model.Network.Filters()), nil
 	}
+	return append([]Picture{{"filters.png", filters}, {"recall.png", l.film.draw}}, l.layered.pictures()...)
 }
 
 // drawFilters draws the weights of each map of hidden neurons, strongest first.
-func drawFilters(filters []*mat.Dense) []byte {
+func drawFilters(title string, filters []*mat.Dense) []byte {
 	columns := 8
 	if len(filters) > 64 {
 		columns = 16
@@ -77,7 +89,7 @@ func drawFilters(filters []*mat.Dense) []byte {
 	height, width := filters[0].Dims()
 	scale := max(1, min(112, fullWidth/columns-gap)/width)
 	cell := image.Pt(width*scale+gap, height*scale+paint.Small.Height()+gap)
-	p := newPlate(columns*cell.X-gap, "Filters of the local network", fmt.Sprintf(
+	p := newPlate(columns*cell.X-gap, title, fmt.Sprintf(
 		"The %dx%d weights of %s of hidden neurons, strongest first. Blue looks for ink and vermilion for paper. "+
 			"Each filter is scaled to its largest weight, which stands below it.", width, height, figure.Counted(len(filters), "map")))
 	for row := range slices.Chunk(filters, columns) {
