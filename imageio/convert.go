@@ -8,6 +8,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/binarize"
+	"github.com/hopdenoise/hopdenoise/imageio/internal/colour"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
@@ -53,7 +54,9 @@ func (o Options) convert(pixels raster.Pixels, orientation raster.Orientation) P
 	case pixels.Bits != nil:
 		o.Binarize.applyToBits(pixels.Bits, pixels.Tones)
 	case o.Binarize == Auto:
-		page.Pattern = binarize.TwoValued(pixels)
+		if page.Pattern = binarize.TwoValued(pixels); page.Pattern == nil && pixels.Chroma != nil {
+			colour.Strengthen(page.Tones, pixels.Chroma)
+		}
 	}
 	if size := orientation.Size(o.Size); size != (image.Point{}) && size != stored {
 		parts := raster.GreyParts(page.Tones)
@@ -82,6 +85,9 @@ func (o Options) memory(page *raster.Page) int64 {
 	size, tones, total := page.Size, !page.Bilevel, int64(0)
 	if tones {
 		total += 2 * raster.PackedBytes(size) // the test for two values
+	}
+	if tones && !page.Colourless && o.Binarize == Auto {
+		total += colour.Memory(size)
 	}
 	if resized := page.Orientation.Size(o.Size); resized != (image.Point{}) && resized != size {
 		total += raster.ResizeMemory(resized, size) + raster.PackedBytes(resized)

@@ -31,7 +31,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := raster.Page{Size: f.frame.Size, Memory: f.frame.Memory() + src.Size()}
+	page := raster.Page{Size: f.frame.Size, Colourless: layout.Colourless(), Memory: f.frame.Memory() + src.Size()}
 	if !f.adoptable(layout) {
 		page.Memory += layout.Memory(page.Size)
 	}

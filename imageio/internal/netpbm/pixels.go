@@ -27,7 +27,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		if s, err = h.skip(s); err != nil {
 			return nil, err
 		}
-		page := raster.Page{Size: h.size, Memory: h.Memory(h.size), Decode: h.decodeGrey}
+		page := raster.Page{Size: h.size, Colourless: h.Colourless(), Memory: h.Memory(h.size), Decode: h.decodeGrey}
 		if h.maximum == 0 {
 			page.Bilevel, page.Memory, page.Decode = true, raster.PackedBytes(h.size), h.decodeBits
 		}

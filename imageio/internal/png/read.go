@@ -69,7 +69,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, decode := raster.Page{Size: f.size, Memory: layout.Memory(f.size)}, f.decodeTones
+	page, decode := raster.Page{Size: f.size, Colourless: layout.Colourless(), Memory: layout.Memory(f.size)}, f.decodeTones
 	if f.depth == 1 && !f.interlaced {
 		page.Bilevel, page.Memory, decode = true, raster.PackedBytes(f.size), f.decodeBits
 	}

@@ -35,7 +35,7 @@ func NewCanvas(size image.Point, layout Layout) *Canvas {
 // stored rows for its decoder.
 func (l Layout) Memory(size image.Point) int64 {
 	planes := int64(1)
-	if l.Model.Colours() > 1 || l.Model == Indexed {
+	if !l.Colourless() {
 		planes += 2
 	}
 	if l.Depth == 16 {

@@ -108,6 +108,7 @@ type Page struct {
 	Orientation Orientation
 	Metadata    func() Metadata // may be nil
 	Bilevel     bool            // whether Decode is sure to give Bits
+	Colourless  bool            // whether it is sure to give no Chroma
 	Memory      int64           // the most that Decode holds at once, in bytes
 	Decode      func() (Pixels, error)
 }

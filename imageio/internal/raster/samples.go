@@ -50,6 +50,9 @@ type Layout struct {
 	Palette color.Palette // for Indexed; an index past it is black, as browsers show it
 }
 
+// Colourless reports whether every pixel of the layout is grey.
+func (l Layout) Colourless() bool { return l.Model == Grey || l.Model == InvertedGrey }
+
 func (l Layout) depth() int { return cmp.Or(l.Depth, 8) }
 
 // RowBytes returns the length of a stored row of so many pixels.

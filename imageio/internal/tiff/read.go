@@ -69,7 +69,7 @@ func (d *directory) page() raster.Page {
 	case s.Depth == 1 && s.Samples == 1:
 		page.Bilevel, page.Memory = true, raster.PackedBytes(size)+d.blockMemory(size, s)
 	default:
-		page.Memory = s.Memory(size) + d.blockMemory(size, s)
+		page.Colourless, page.Memory = s.Colourless(), s.Memory(size)+d.blockMemory(size, s)
 	}
 	var metadata Metadata
 	metadata.addDirectory(d)
