@@ -65,5 +65,6 @@ func (r *Reader) explain(err *error) {
 		state = "incomplete"
 	}
 	// The cause is not wrapped: callers must not take it for the clean end of a stream.
-	*err = errorOf(ErrDamaged, "%s %s file (%v); copy or scan it again", state, strings.ToUpper(r.format.String()), *err)
+	*err = errorOf(ErrDamaged, "%s %s file (%v); copy or scan it again",
+		state, strings.ToUpper(r.format.String()), *err)
 }

@@ -45,7 +45,8 @@ func (o Options) Validate() error {
 	case o.DPI != 0 && !(raster.Resolution{X: o.DPI, Y: o.DPI}).Known():
 		return errorOf(ErrInvalid, "cannot use a resolution of %v dpi; give one from 0.1 to a million", o.DPI)
 	case o.MaxPixels < 0 || o.MaxPixels > MaxPixels:
-		return errorOf(ErrInvalid, "cannot limit a page to %d pixels; give a limit from 1 to %d", o.MaxPixels, MaxPixels)
+		return errorOf(ErrInvalid, "cannot limit a page to %d pixels; give a limit from 1 to %d",
+			o.MaxPixels, MaxPixels)
 	case o.Size != (image.Point{}) && o.checkSize(o.Size) != nil:
 		return errorOf(ErrInvalid, "cannot resize to %dx%d; give sides from 1 to %d, and at most %d pixels",
 			o.Size.X, o.Size.Y, MaxSide, cmp.Or(o.MaxPixels, MaxPixels))
@@ -114,7 +115,8 @@ func (b *Binarizer) UnmarshalText(text []byte) error {
 	}
 	level, err := strconv.ParseUint(string(text), 10, 8)
 	if err != nil || level == 0 {
-		return errorOf(ErrInvalid, "unknown binarizer %q; use auto, otsu, sauvola, dither or a level from 1 to 255", text)
+		return errorOf(ErrInvalid,
+			"unknown binarizer %q; use auto, otsu, sauvola, dither or a level from 1 to 255", text)
 	}
 	*b = Level(uint8(level))
 	return nil

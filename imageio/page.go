@@ -46,6 +46,8 @@ type Header struct {
 	// Bilevel is set if the Page is sure to have a Pattern and no Tones.
 	Bilevel bool
 	// Memory is the most that [Reader.Scan] holds at once for the page, in
-	// bytes, its result included.
+	// bytes, its result included. It leaves out garbage that awaits collection,
+	// and the network by which [Reader.Page] decides tones, which needs about two
+	// bytes for each pixel and 27 MB for each core.
 	Memory int64
 }

@@ -156,26 +156,62 @@ func TestLimitIsCheckedFromTheHeader(t *testing.T) {
 	}
 }
 
-func TestMemoryEstimateCoversWhatIsAllocated(t *testing.T) {
-	p := pagetest.Text(1600, 1200)
-	check := func(file []byte, most int64) {
-		r, err := imageio.NewReader(bytes.NewReader(file), imageio.Options{})
+// allocated returns what reading the first page allocates, and its error.
+func allocated(r *imageio.Reader) (int64, error) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := r.Scan(0)
+	runtime.ReadMemStats(&after)
+	return int64(after.TotalAlloc - before.TotalAlloc), err
+}
+
+func TestMemoryCoversWhatIsAllocated(t *testing.T) {
+	p := pagetest.Text(1000, 800)
+	check := func(file string, options imageio.Options, bitsPerPixel int) {
+		r, err := imageio.NewReader(strings.NewReader(file), options)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err = r.Scan(0)
-		runtime.ReadMemStats(&after)
-		if used, estimate := int64(after.TotalAlloc-before.TotalAlloc), r.Header(0).Memory; err != nil || used > estimate || estimate > most {
-			t.Errorf("%v: used %d bytes, estimated %d, want at most %d; error %v", r.Format(), used, estimate, most, err)
+		bound, most := r.Header(0).Memory, int64(bitsPerPixel*p.Len()/8+512<<10)
+		if used, err := allocated(r); err != nil || used > bound || bound > most {
+			t.Errorf("%v: used %d bytes, bound %d, want at most %d; error %v", r.Format(), used, bound, most, err)
 		}
 	}
 	for _, format := range writable {
-		check(encode(t, format, imageio.Page{Pattern: p}), int64(p.Len()/2)) // it stays packed
+		check(string(encode(t, format, imageio.Page{Pattern: p})), imageio.Options{}, 4) // it stays packed
 	}
 	for _, file := range everyFormat(t, p) {
-		check([]byte(file), int64(6*p.Len()))
+		check(file, imageio.Options{Binarize: imageio.Sauvola}, 48)
+	}
+	yellow, ppm := image.NewRGBA64(p.Bounds()), fmt.Appendf(nil, "P6 %d %d 255\n", p.Width(), p.Height())
+	for i, level := range pagetest.Grey(p).Pix {
+		c := color.RGBA{R: 255, G: 255 - uint8(i%3), B: level, A: 255}
+		yellow.Set(i%p.Width(), i/p.Width(), c)
+		ppm = append(ppm, c.R, c.G, c.B)
+	}
+	for _, file := range []string{
+		string(ppm), encodeWith(t, png.Encode, yellow), encodeWith(t, encodeTIFF, yellow),
+		encodeWith(t, encodeJPEG, yellow), string(pagetest.JPEG(t, ppm, "-progressive -sample 1x1")),
+	} {
+		check(file, midGrey, 64)
+		check(file, imageio.Options{}, 256) // at this size the search for coloured writing is not reduced
+	}
+}
+
+func TestHeaderAloneCostsNoMemory(t *testing.T) {
+	const side = "\x6d\x60" // 28000
+	for _, file := range []string{
+		"\x89PNG\r\n\x1a\n" + pagetest.Chunk("IHDR", "\x00\x00"+side+"\x00\x00"+side+"\x10\x06\x00\x00\x00") +
+			pagetest.Chunk("IDAT", "x\x9c\x03\x00\x00\x00\x00\x01") + pagetest.Chunk("IEND", ""),
+		"\xff\xd8" + pagetest.Segment(0xc2, "\x08"+side+side+"\x01\x01\x11\x00") + "\xff\xda\x00\x02\xff\xd9",
+	} {
+		r, err := imageio.NewReader(strings.NewReader(file), imageio.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if used, err := allocated(r); !errors.Is(err, imageio.ErrDamaged) || used > 1<<20 {
+			t.Errorf("%v: used %d bytes, with error %v", r.Format(), used, err)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -161,5 +162,18 @@ func TestErrorsAreTyped(t *testing.T) {
 	var copied bytes.Buffer
 	if _, err := r.WriteTo(&copied); err != nil || !bytes.Equal(copied.Bytes(), file) {
 		t.Errorf("the copy differs, or error %v", err)
+	}
+}
+
+func TestColourCountsOnlyUnderAuto(t *testing.T) {
+	text := pagetest.Text(200, 120)
+	img := image.NewNRGBA(text.Bounds())
+	for i, level := range pagetest.Grey(text).Pix {
+		copy(img.Pix[4*i:], []byte{255, 255 - uint8(i%3), level, 255}) // yellow on white, with some grain
+	}
+	file := encodeWith(t, png.Encode, img)
+	darkest := func(options imageio.Options) byte { return slices.Min(scan(t, file, options).Tones.Pix) }
+	if auto, plain := darkest(imageio.Options{}), darkest(midGrey); auto > 64 || plain != 225 {
+		t.Errorf("the darkest tone is %d under auto, and %d under a level", auto, plain)
 	}
 }

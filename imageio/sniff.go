@@ -38,7 +38,8 @@ func signatures(list ...string) func(head []byte) bool {
 func unreadable(head []byte) (kind, command string) {
 	const magick = "magick FILE out.png"
 	switch {
-	case matches(head, "????ftypavif", "????ftypavis") || matches(head, "????ftypmif1") && bytes.Contains(head, []byte("avif")):
+	case matches(head, "????ftypavif", "????ftypavis"),
+		matches(head, "????ftypmif1") && bytes.Contains(head, []byte("avif")):
 		return "AVIF", "avifdec FILE out.png"
 	case matches(head, "????ftyphei", "????ftyphev", "????ftypmif1", "????ftypmsf1"):
 		return "HEIC", "heif-convert FILE out.png"

@@ -60,7 +60,7 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 		if r.layout, err = r.readLayout(); err != nil {
 			return nil, err
 		}
-		page.Memory, page.Decode = r.layout.Memory(r.size), r.decodeTones
+		page.Colourless, page.Memory, page.Decode = r.layout.Colourless(), r.layout.Memory(r.size), r.decodeTones
 		if r.depth == 1 {
 			page.Bilevel, page.Memory, page.Decode = true, raster.PackedBytes(r.size), r.decodeBits
 		}

@@ -63,7 +63,7 @@ func TestCutRunLengthsAreRefused(t *testing.T) {
 		head := files(t)[file]
 		head = head[:binary.LittleEndian.Uint32(head[atPixelOffset:])]
 		head[atCompression] = compression
-		whole := append(head, "\x0d\x01\x00\x00\x0d\x01\x00\x00\x0d\x01"...)
+		whole := []byte(string(head) + "\x0d\x01\x00\x00\x0d\x01\x00\x00\x0d\x01")
 		for n := len(head); n <= len(whole); n++ {
 			pages, err := Read(raster.InMemory(whole[:n]))
 			if err == nil {

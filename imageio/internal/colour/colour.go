@@ -207,7 +207,8 @@ func (p *page) reduce() {
 			corner := p.point(i).Mul(p.step)
 			sample := image.Pt(corner.X/c.Step.X, corner.Y/c.Step.Y)
 			cell.colour.Y = mean(p.grey.Pix, p.grey.Stride, corner, pixels)
-			cell.colour.Cb, cell.colour.Cr = mean(c.Cb, c.Stride, sample, samples), mean(c.Cr, c.Stride, sample, samples)
+			cell.colour.Cb = mean(c.Cb, c.Stride, sample, samples)
+			cell.colour.Cr = mean(c.Cr, c.Stride, sample, samples)
 		}
 	}
 }

@@ -43,7 +43,8 @@ func (p *page) findMarks() (marks []mark) {
 
 // gather returns the mark that holds cell i, with its cells appended to free.
 func (p *page) gather(free []int32, i int32) (m mark, s shape) {
-	m.cells, p.cells[i].seen = append(free, i), true
+	m.cells = free
+	m.cells, p.cells[i].seen = append(m.cells, i), true
 	for next := 0; next < len(m.cells); next++ {
 		i := m.cells[next]
 		s.bounds, s.depth = s.bounds.Union(p.around(i, 0)), max(s.depth, int(p.cells[i].depth))

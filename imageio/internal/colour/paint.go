@@ -97,8 +97,9 @@ func (p *page) paint(m mark, pen *pen) {
 				byChroma := whole * max(excess(chroma, contrast)-deadZone, 0) / fullExcess
 				byLuma := min(whole*max(leadSign*level-lumaNoise, 0)/fullLuma, whole*chroma/chromaTolerance, whole)
 				cover := min((trust*byLuma+(whole-trust)*byChroma)/whole, whole)
-				// Ink that crosses the mark keeps a contrast of its own that is greater.
-				if painted := pen.contrast * cover / whole; painted > abs(level) || pen.sign*level < 0 && abs(level) < 2*lead {
+				// Luma on the wrong side of the ground is replaced. Stronger ink that crosses the mark stays.
+				painted, wrongSide := pen.contrast*cover/whole, pen.sign*level < 0 && abs(level) < 2*lead
+				if painted > abs(level) || wrongSide {
 					row[x] = raster.Clamp(ground.y + pen.sign*painted)
 				}
 			}

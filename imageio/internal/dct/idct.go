@@ -116,5 +116,6 @@ func inverse(bias, f0, f1, f2, f3, f4, f5, f6, f7 int64) (_, _, _, _, _, _, _, _
 	odd1 := f3*25172 + f35 + f37        // c1 + c3 + c5 − c7
 	odd2 := f5*16819 + f35 + f15        // c1 + c3 − c5 + c7
 	odd3 := f7*2446 + f17 + f37         // c3 + c5 − c1 − c7
-	return even0 + odd0, even1 + odd1, even2 + odd2, even3 + odd3, even3 - odd3, even2 - odd2, even1 - odd1, even0 - odd0
+	return even0 + odd0, even1 + odd1, even2 + odd2, even3 + odd3,
+		even3 - odd3, even2 - odd2, even1 - odd1, even0 - odd0
 }

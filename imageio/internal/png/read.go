@@ -69,7 +69,8 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, decode := raster.Page{Size: f.size, Colourless: layout.Colourless(), Memory: layout.Memory(f.size)}, f.decodeTones
+	page := raster.Page{Size: f.size, Colourless: layout.Colourless(), Memory: layout.Memory(f.size)}
+	decode := f.decodeTones
 	if f.depth == 1 && !f.interlaced {
 		page.Bilevel, page.Memory, decode = true, raster.PackedBytes(f.size), f.decodeBits
 	}
@@ -93,7 +94,8 @@ func (f *file) readChunks() error {
 		c, kind := chunk{offset + 8, int64(binary.BigEndian.Uint32(head))}, head[4:]
 		if (string(kind) == "IHDR") != (offset == int64(len(Signature))) {
 			if string(kind) == "CgBI" {
-				return fmt.Errorf("%w: Apple's CgBI variant of PNG; convert it with `pngcrush -revert-iphone-optimizations`", raster.ErrUnsupported)
+				return fmt.Errorf("%w: Apple's CgBI variant of PNG; convert it with `%s`",
+					raster.ErrUnsupported, "pngcrush -revert-iphone-optimizations")
 			}
 			return errors.New("its header chunk is missing or repeated")
 		}

@@ -51,7 +51,9 @@ type Layout struct {
 }
 
 // Colourless reports whether every pixel of the layout is grey.
-func (l Layout) Colourless() bool { return l.Model == Grey || l.Model == InvertedGrey }
+func (l Layout) Colourless() bool {
+	return l.Model == Grey || l.Model == InvertedGrey || l.Model == Indexed && !newConverter(l).tinted
+}
 
 func (l Layout) depth() int { return cmp.Or(l.Depth, 8) }
 
@@ -128,7 +130,8 @@ func newConverter(l Layout) converter {
 	}
 	c.table = new([256]Colour)
 	for i := range c.table {
-		c.table[i] = Colour{Y: [...]uint8{Grey: uint8(i), InvertedGrey: ^uint8(i), Indexed: 0}[l.Model], Cb: Neutral, Cr: Neutral}
+		level := [...]uint8{Grey: uint8(i), InvertedGrey: ^uint8(i), Indexed: 0}[l.Model]
+		c.table[i] = Colour{Y: level, Cb: Neutral, Cr: Neutral}
 	}
 	for i, entry := range l.Palette[:min(len(l.Palette), 1<<l.depth(), len(c.table))] {
 		p := color.NRGBAModel.Convert(entry).(color.NRGBA)

@@ -38,7 +38,8 @@ func Read(src *raster.Source) ([]raster.Page, error) {
 			return nil, fmt.Errorf("after page %d: %w", len(pages)+1, err)
 		}
 		kind := d.value(tagSubfileType, 0)
-		if d.entry(tagDNGVersion) != nil || d.entry(tagCanonRaw) != nil || kind&reducedCopy != 0 && d.entry(tagSubDirectories) != nil {
+		preview := kind&reducedCopy != 0 && d.entry(tagSubDirectories) != nil
+		if d.entry(tagDNGVersion) != nil || d.entry(tagCanonRaw) != nil || preview {
 			return nil, fmt.Errorf("%w: a camera's raw file; develop it with `dcraw -T FILE`", raster.ErrUnsupported)
 		}
 		if kind&transparencyMask == 0 {

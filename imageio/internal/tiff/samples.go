@@ -58,7 +58,8 @@ func (d *directory) samples() (*samples, error) {
 		s.planes = s.Samples
 	}
 	// The predictor field means nothing under the other compressions.
-	if c := d.value(tagCompression, 0); d.value(tagPredictor, 1) > 1 && (c == lzwCoded || c == deflated || c == oldDeflated) {
+	c := d.value(tagCompression, 0)
+	if d.value(tagPredictor, 1) > 1 && (c == lzwCoded || c == deflated || c == oldDeflated) {
 		if s.differenced = true; d.value(tagPredictor, 1) > 2 || s.Depth%8 != 0 {
 			return nil, raster.Unsupported("TIFF with predictor %d at %d bits", d.value(tagPredictor, 1), s.Depth)
 		}
@@ -66,8 +67,8 @@ func (d *directory) samples() (*samples, error) {
 	return s, nil
 }
 
-// photometric returns the colour model. Where the field is missing it guesses as
-// libtiff does: a 1-bit page is a fax, and on any other zero is black.
+// photometric returns the colour model. Where the field is missing, a 1-bit page
+// is taken for a fax. On any other zero is black, as in libtiff.
 func (d *directory) photometric(s *samples) int {
 	guess := blackIsZero
 	switch {
