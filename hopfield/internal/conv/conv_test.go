@@ -86,6 +86,35 @@ func TestFireMatchesNaiveSum(t *testing.T) {
 	}
 }
 
+// Each neuron meets the states that give its highest sum and its lowest, so a span too long for 16 bits would show.
+func TestFireHoldsTheMostExtremeSums(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for _, count := range []int{1, 5, 26, 64, 257} {
+		offsets := make([]int, count)
+		for tap := range offsets {
+			offsets[tap] = tap * CellBlock
+		}
+		taps, src := NewTaps(offsets), make([]uint32, count*CellBlock)
+		// Weights this small leave every sum between the limits of a state.
+		neurons := randomNeurons(random, 4, count, func() float64 { return random.NormFloat64() * 0.2 / float64(count) })
+		for c := range neurons {
+			neurons[c].Bias = Full / 2
+			for j, w := range neurons[c].Weights {
+				src[offsets[j/4]+2*c+int(math.Float64bits(w)>>63)] |= Full << (j % 4 * 8)
+			}
+		}
+		isa.Each(func(level isa.Level) {
+			got := make([]uint32, CellBlock)
+			NewLayer(neurons).Fire(got, CellBlock, src, taps, CellBlock)
+			for j := range 4 * CellBlock {
+				if want, _ := naiveState(neurons[j%4], src[j/4:], taps); byteOf(got[j/4], j%4) != want {
+					t.Fatalf("%d taps, %v: state %d is %d, want %d", count, level, j, byteOf(got[j/4], j%4), want)
+				}
+			}
+		})
+	}
+}
+
 func TestFloatKernelsMatchNaiveSums(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for trial := range 12 {
@@ -153,7 +182,7 @@ func BenchmarkKernels(b *testing.B) {
 	cells, out := make([]uint32, taps.reach+n), make([]uint32, planes*(n+16))
 	floats, sums, src := make([]float32, 4*(n+16)), make([]float32, 4*taps.Len()), make([]float32, taps.reach+n)
 	isa.Each(func(level isa.Level) {
-		layer := NewLayer(randomNeurons(random, 4*planes, taps.Len(), random.Float64))
+		layer := NewLayer(randomNeurons(random, 4*planes, taps.Len(), random.NormFloat64))
 		run := func(name string, products int, kernel func()) {
 			b.Run(fmt.Sprintf("%s/%v", name, level), func(b *testing.B) {
 				for b.Loop() {

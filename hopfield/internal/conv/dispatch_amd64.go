@@ -4,22 +4,11 @@ package conv
 
 import "github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
 
-func (l *Layer) fire(dst []uint32, pitch int, src, taps []uint32, n int) {
-	switch l.level {
-	case isa.AVX512:
-		fireAVX512(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n, l.ceiling*everyByte)
-	case isa.AVX2:
-		fireAVX2(&dst[0], pitch, l.planes, &src[0], &taps[0], l.programTaps(), &l.program[0], n, l.ceiling*everyByte)
-	default:
-		l.fireGeneric(dst, pitch, src, taps, n)
-	}
-}
-
 func accumulate(dst []float32, pitch int, src []float32, taps []uint32, weights []float32, n int) {
-	switch isa.Active {
-	case isa.AVX512:
+	switch {
+	case isa.Active.Has(isa.AVX512):
 		accumulateAVX512(&dst[0], pitch, &src[0], &taps[0], len(taps), &weights[0], n)
-	case isa.AVX2:
+	case isa.Active.Has(isa.AVX2):
 		accumulateAVX2(&dst[0], pitch, &src[0], &taps[0], len(taps), &weights[0], n)
 	default:
 		accumulateGeneric(dst, pitch, src, taps, weights, n)
@@ -27,12 +16,12 @@ func accumulate(dst []float32, pitch int, src []float32, taps []uint32, weights 
 }
 
 func correlate(sums, planes []float32, pitch int, src []float32, taps []uint32, n int) {
-	switch isa.Active {
-	case isa.AVX512:
+	switch {
+	case isa.Active.Has(isa.AVX512):
 		for t := 0; t < len(taps); t += 4 {
 			correlateAVX512(&sums[4*t], &planes[0], pitch, &src[0], &taps[t], n)
 		}
-	case isa.AVX2:
+	case isa.Active.Has(isa.AVX2):
 		for t := 0; t < len(taps); t += 2 {
 			correlateAVX2(&sums[4*t], &planes[0], pitch, &src[0], &taps[t], n)
 		}

@@ -2,6 +2,8 @@
 
 package conv
 
+func (l *Layer) appendPlane(weights [][]int8, _ []int32, _ []int16) { l.appendLanes(weights) }
+
 func (l *Layer) fire(dst []uint32, pitch int, src, taps []uint32, n int) {
 	l.fireGeneric(dst, pitch, src, taps, n)
 }

@@ -5,16 +5,19 @@
 package conv
 
 //go:noescape
-func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
+func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
+
+//go:noescape
+func fireAVXVNNI(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
+
+//go:noescape
+func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
 
 //go:noescape
 func accumulateAVX2(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)
 
 //go:noescape
 func correlateAVX2(sums *float32, planes *float32, pitch int, src *float32, taps *uint32, n int)
-
-//go:noescape
-func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
 
 //go:noescape
 func accumulateAVX512(dst *float32, pitch int, src *float32, taps *uint32, count int, weights *float32, n int)

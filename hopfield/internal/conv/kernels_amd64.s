@@ -10,109 +10,126 @@ DATA transposeOrder<>+8(SB)/4, $0x0e0a0602
 DATA transposeOrder<>+12(SB)/4, $0x0f0b0703
 GLOBL transposeOrder<>(SB), RODATA|NOPTR, $16
 
-// func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
+// func fireAVX2(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
 // Requires: AVX, AVX2
-TEXT ·fireAVX2(SB), NOSPLIT, $0-68
-	MOVL           $0x00010001, AX
-	VMOVD          AX, X0
-	VPBROADCASTD   X0, Y13
-	VBROADCASTI128 transposeOrder<>+0(SB), Y15
-	MOVL           ceiling+64(FP), AX
-	VMOVD          AX, X0
-	VPBROADCASTD   X0, Y14
-	MOVQ           dst+0(FP), AX
-	MOVQ           pitch+8(FP), CX
-	MOVQ           src+24(FP), DX
-	MOVQ           n+56(FP), BX
+TEXT ·fireAVX2(SB), NOSPLIT, $296-68
+	MOVL         ceiling+64(FP), AX
+	MOVL         AX, (SP)
+	LEAQ         40(SP), AX
+	ANDQ         $-32, AX
+	MOVL         $0x00010001, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y15
+	MOVQ         dst+0(FP), CX
+	MOVQ         pitch+8(FP), DX
+	MOVQ         src+24(FP), BX
+	MOVQ         n+56(FP), SI
 
-by1:
-	CMPQ BX, $0x00000008
-	JL   by1done
-	MOVQ AX, SI
-	MOVQ program+48(FP), DI
-	MOVQ planes+16(FP), R8
+by2:
+	CMPQ SI, $0x00000010
+	JL   by2done
+	MOVQ CX, DI
+	MOVQ program+48(FP), R8
+	MOVQ planes+16(FP), R9
 
-by1planes:
-	VPBROADCASTD (DI), Y0
-	VPBROADCASTD 4(DI), Y1
-	VPBROADCASTD 8(DI), Y2
-	VPBROADCASTD 12(DI), Y3
-	MOVQ         DI, R9
-	MOVQ         taps+32(FP), R10
-	ADDQ         $0x00000030, DI
-	MOVQ         count+40(FP), R11
+by2planes:
+	VPBROADCASTD (R8), Y0
+	VPBROADCASTD 4(R8), Y1
+	VPBROADCASTD 8(R8), Y2
+	VPBROADCASTD 12(R8), Y3
+	VPBROADCASTD (R8), Y4
+	VPBROADCASTD 4(R8), Y5
+	VPBROADCASTD 8(R8), Y6
+	VPBROADCASTD 12(R8), Y7
+	MOVQ         R8, R10
+	MOVQ         taps+32(FP), R11
+	ADDQ         $0x00000030, R8
+	MOVQ         count+40(FP), R12
 
-by1taps:
-	MOVL           (R10), R12
-	LEAQ           (DX)(R12*4), R12
-	VMOVDQU        (R12), Y4
-	MOVL           4(R10), R12
-	LEAQ           (DX)(R12*4), R12
-	VMOVDQU        (R12), Y5
-	MOVL           8(R10), R12
-	LEAQ           (DX)(R12*4), R12
-	VMOVDQU        (R12), Y6
-	MOVL           12(R10), R12
-	LEAQ           (DX)(R12*4), R12
-	VMOVDQU        (R12), Y7
-	VPBROADCASTD   (DI), Y8
-	VPMADDUBSW     Y8, Y4, Y8
-	VPBROADCASTD   16(DI), Y9
-	VPMADDUBSW     Y9, Y5, Y9
-	VPBROADCASTD   32(DI), Y10
-	VPMADDUBSW     Y10, Y6, Y10
-	VPBROADCASTD   48(DI), Y11
-	VPMADDUBSW     Y11, Y7, Y11
-	VPADDW         Y9, Y8, Y8
-	VPADDW         Y11, Y10, Y10
-	VPADDW         Y10, Y8, Y8
-	VPMADDWD       Y13, Y8, Y8
-	VPADDD         Y8, Y0, Y0
-	VPBROADCASTD   4(DI), Y8
-	VPMADDUBSW     Y8, Y4, Y8
-	VPBROADCASTD   20(DI), Y9
-	VPMADDUBSW     Y9, Y5, Y9
-	VPBROADCASTD   36(DI), Y10
-	VPMADDUBSW     Y10, Y6, Y10
-	VPBROADCASTD   52(DI), Y11
-	VPMADDUBSW     Y11, Y7, Y11
-	VPADDW         Y9, Y8, Y8
-	VPADDW         Y11, Y10, Y10
-	VPADDW         Y10, Y8, Y8
-	VPMADDWD       Y13, Y8, Y8
-	VPADDD         Y8, Y1, Y1
-	VPBROADCASTD   8(DI), Y8
-	VPMADDUBSW     Y8, Y4, Y8
-	VPBROADCASTD   24(DI), Y9
-	VPMADDUBSW     Y9, Y5, Y9
-	VPBROADCASTD   40(DI), Y10
-	VPMADDUBSW     Y10, Y6, Y10
-	VPBROADCASTD   56(DI), Y11
-	VPMADDUBSW     Y11, Y7, Y11
-	VPADDW         Y9, Y8, Y8
-	VPADDW         Y11, Y10, Y10
-	VPADDW         Y10, Y8, Y8
-	VPMADDWD       Y13, Y8, Y8
-	VPADDD         Y8, Y2, Y2
-	VPBROADCASTD   12(DI), Y8
-	VPMADDUBSW     Y8, Y4, Y8
-	VPBROADCASTD   28(DI), Y9
-	VPMADDUBSW     Y9, Y5, Y9
-	VPBROADCASTD   44(DI), Y10
-	VPMADDUBSW     Y10, Y6, Y10
-	VPBROADCASTD   60(DI), Y11
-	VPMADDUBSW     Y11, Y7, Y11
-	VPADDW         Y9, Y8, Y8
-	VPADDW         Y11, Y10, Y10
-	VPADDW         Y10, Y8, Y8
-	VPMADDWD       Y13, Y8, Y8
-	VPADDD         Y8, Y3, Y3
-	ADDQ           $0x00000010, R10
-	ADDQ           $0x00000040, DI
-	SUBQ           $0x00000004, R11
-	JG             by1taps
-	VBROADCASTI128 16(R9), Y8
-	VBROADCASTI128 32(R9), Y9
+by2spans:
+	VMOVDQA      Y0, (AX)
+	VMOVDQA      Y1, 32(AX)
+	VMOVDQA      Y2, 64(AX)
+	VMOVDQA      Y3, 96(AX)
+	VMOVDQA      Y4, 128(AX)
+	VMOVDQA      Y5, 160(AX)
+	VMOVDQA      Y6, 192(AX)
+	VMOVDQA      Y7, 224(AX)
+	MOVL         (R8), R13
+	ADDQ         $0x00000004, R8
+	SUBQ         R13, R12
+	SHLQ         $0x02, R13
+	ADDQ         R13, R11
+	LEAQ         (R8)(R13*4), R8
+	NEGQ         R13
+	MOVL         (R11)(R13*1), R14
+	VMOVUPS      (BX)(R14*4), Y8
+	VMOVUPS      32(BX)(R14*4), Y9
+	VPBROADCASTD (R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y0
+	VPMADDUBSW   Y10, Y9, Y4
+	VPBROADCASTD 4(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y1
+	VPMADDUBSW   Y10, Y9, Y5
+	VPBROADCASTD 8(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y2
+	VPMADDUBSW   Y10, Y9, Y6
+	VPBROADCASTD 12(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y3
+	VPMADDUBSW   Y10, Y9, Y7
+	ADDQ         $0x04, R13
+	JZ           by2added
+
+by2taps:
+	MOVL         (R11)(R13*1), R14
+	VMOVUPS      (BX)(R14*4), Y8
+	VMOVUPS      32(BX)(R14*4), Y9
+	VPBROADCASTD (R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y0, Y0
+	VPMADDUBSW   Y10, Y9, Y11
+	VPADDW       Y11, Y4, Y4
+	VPBROADCASTD 4(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y1, Y1
+	VPMADDUBSW   Y10, Y9, Y11
+	VPADDW       Y11, Y5, Y5
+	VPBROADCASTD 8(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y2, Y2
+	VPMADDUBSW   Y10, Y9, Y11
+	VPADDW       Y11, Y6, Y6
+	VPBROADCASTD 12(R8)(R13*4), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y3, Y3
+	VPMADDUBSW   Y10, Y9, Y11
+	VPADDW       Y11, Y7, Y7
+	ADDQ         $0x04, R13
+	JNZ          by2taps
+
+by2added:
+	VPMADDWD       Y15, Y0, Y0
+	VPADDD         (AX), Y0, Y0
+	VPMADDWD       Y15, Y1, Y1
+	VPADDD         32(AX), Y1, Y1
+	VPMADDWD       Y15, Y2, Y2
+	VPADDD         64(AX), Y2, Y2
+	VPMADDWD       Y15, Y3, Y3
+	VPADDD         96(AX), Y3, Y3
+	VPMADDWD       Y15, Y4, Y4
+	VPADDD         128(AX), Y4, Y4
+	VPMADDWD       Y15, Y5, Y5
+	VPADDD         160(AX), Y5, Y5
+	VPMADDWD       Y15, Y6, Y6
+	VPADDD         192(AX), Y6, Y6
+	VPMADDWD       Y15, Y7, Y7
+	VPADDD         224(AX), Y7, Y7
+	TESTQ          R12, R12
+	JG             by2spans
+	VBROADCASTI128 16(R10), Y8
+	VBROADCASTI128 32(R10), Y9
+	VPBROADCASTD   (SP), Y10
+	VBROADCASTI128 transposeOrder<>+0(SB), Y11
 	VPSRAD         $0x03, Y0, Y0
 	VPSRAD         $0x03, Y1, Y1
 	VPSRAD         $0x03, Y2, Y2
@@ -122,16 +139,659 @@ by1taps:
 	VPMULHRSW      Y8, Y0, Y0
 	VPMULHRSW      Y9, Y2, Y2
 	VPACKUSWB      Y2, Y0, Y0
+	VPMINUB        Y10, Y0, Y0
+	VPSHUFB        Y11, Y0, Y0
+	VMOVUPS        Y0, (DI)
+	VPSRAD         $0x03, Y4, Y4
+	VPSRAD         $0x03, Y5, Y5
+	VPSRAD         $0x03, Y6, Y6
+	VPSRAD         $0x03, Y7, Y7
+	VPACKSSDW      Y5, Y4, Y4
+	VPACKSSDW      Y7, Y6, Y6
+	VPMULHRSW      Y8, Y4, Y4
+	VPMULHRSW      Y9, Y6, Y6
+	VPACKUSWB      Y6, Y4, Y4
+	VPMINUB        Y10, Y4, Y4
+	VPSHUFB        Y11, Y4, Y4
+	VMOVUPS        Y4, 32(DI)
+	LEAQ           (DI)(DX*4), DI
+	SUBQ           $0x00000001, R9
+	JG             by2planes
+	ADDQ           $0x00000040, CX
+	ADDQ           $0x00000040, BX
+	SUBQ           $0x00000010, SI
+	JMP            by2
+
+by2done:
+	VZEROUPPER
+	RET
+
+// func fireAVXVNNI(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
+// Requires: AVX, AVX2
+TEXT ·fireAVXVNNI(SB), NOSPLIT, $8-68
+	MOVL ceiling+64(FP), AX
+	MOVL AX, (SP)
+	MOVQ dst+0(FP), AX
+	MOVQ pitch+8(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ n+56(FP), BX
+
+by3:
+	CMPQ BX, $0x00000018
+	JL   by3done
+	CMPQ BX, $0x00000020
+	JE   by3done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by3planes:
+	VPBROADCASTD (DI), Y0
+	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD 8(DI), Y2
+	VPBROADCASTD 12(DI), Y3
+	VPBROADCASTD (DI), Y4
+	VPBROADCASTD 4(DI), Y5
+	VPBROADCASTD 8(DI), Y6
+	VPBROADCASTD 12(DI), Y7
+	VPBROADCASTD (DI), Y8
+	VPBROADCASTD 4(DI), Y9
+	VPBROADCASTD 8(DI), Y10
+	VPBROADCASTD 12(DI), Y11
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by3taps:
+	MOVL         (R10)(R11*1), R12
+	VMOVUPS      (DX)(R12*4), Y12
+	VMOVUPS      32(DX)(R12*4), Y13
+	VMOVUPS      64(DX)(R12*4), Y14
+	VPBROADCASTD (DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm0
+	LONG $0x501dc2c4
+	BYTE $0xc7
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm4
+	LONG $0x5015c2c4
+	BYTE $0xe7
+
+	// {vex} vpdpbusd %ymm15,%ymm14,%ymm8
+	LONG         $0x500d42c4
+	BYTE         $0xc7
+	VPBROADCASTD 4(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm1
+	LONG $0x501dc2c4
+	BYTE $0xcf
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm5
+	LONG $0x5015c2c4
+	BYTE $0xef
+
+	// {vex} vpdpbusd %ymm15,%ymm14,%ymm9
+	LONG         $0x500d42c4
+	BYTE         $0xcf
+	VPBROADCASTD 8(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm2
+	LONG $0x501dc2c4
+	BYTE $0xd7
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm6
+	LONG $0x5015c2c4
+	BYTE $0xf7
+
+	// {vex} vpdpbusd %ymm15,%ymm14,%ymm10
+	LONG         $0x500d42c4
+	BYTE         $0xd7
+	VPBROADCASTD 12(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm3
+	LONG $0x501dc2c4
+	BYTE $0xdf
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm7
+	LONG $0x5015c2c4
+	BYTE $0xff
+
+	// {vex} vpdpbusd %ymm15,%ymm14,%ymm11
+	LONG           $0x500d42c4
+	BYTE           $0xdf
+	ADDQ           $0x04, R11
+	JNZ            by3taps
+	VBROADCASTI128 16(R9), Y12
+	VBROADCASTI128 32(R9), Y13
+	VPBROADCASTD   (SP), Y14
+	VBROADCASTI128 transposeOrder<>+0(SB), Y15
+	VPSRAD         $0x03, Y0, Y0
+	VPSRAD         $0x03, Y1, Y1
+	VPSRAD         $0x03, Y2, Y2
+	VPSRAD         $0x03, Y3, Y3
+	VPACKSSDW      Y1, Y0, Y0
+	VPACKSSDW      Y3, Y2, Y2
+	VPMULHRSW      Y12, Y0, Y0
+	VPMULHRSW      Y13, Y2, Y2
+	VPACKUSWB      Y2, Y0, Y0
 	VPMINUB        Y14, Y0, Y0
 	VPSHUFB        Y15, Y0, Y0
 	VMOVUPS        Y0, (SI)
+	VPSRAD         $0x03, Y4, Y4
+	VPSRAD         $0x03, Y5, Y5
+	VPSRAD         $0x03, Y6, Y6
+	VPSRAD         $0x03, Y7, Y7
+	VPACKSSDW      Y5, Y4, Y4
+	VPACKSSDW      Y7, Y6, Y6
+	VPMULHRSW      Y12, Y4, Y4
+	VPMULHRSW      Y13, Y6, Y6
+	VPACKUSWB      Y6, Y4, Y4
+	VPMINUB        Y14, Y4, Y4
+	VPSHUFB        Y15, Y4, Y4
+	VMOVUPS        Y4, 32(SI)
+	VPSRAD         $0x03, Y8, Y8
+	VPSRAD         $0x03, Y9, Y9
+	VPSRAD         $0x03, Y10, Y10
+	VPSRAD         $0x03, Y11, Y11
+	VPACKSSDW      Y9, Y8, Y8
+	VPACKSSDW      Y11, Y10, Y10
+	VPMULHRSW      Y12, Y8, Y8
+	VPMULHRSW      Y13, Y10, Y10
+	VPACKUSWB      Y10, Y8, Y8
+	VPMINUB        Y14, Y8, Y8
+	VPSHUFB        Y15, Y8, Y8
+	VMOVUPS        Y8, 64(SI)
 	LEAQ           (SI)(CX*4), SI
 	SUBQ           $0x00000001, R8
-	JG             by1planes
-	ADDQ           $0x00000020, AX
-	ADDQ           $0x00000020, DX
-	SUBQ           $0x00000008, BX
-	JMP            by1
+	JG             by3planes
+	ADDQ           $0x00000060, AX
+	ADDQ           $0x00000060, DX
+	SUBQ           $0x00000018, BX
+	JMP            by3
+
+by3done:
+by2:
+	CMPQ BX, $0x00000010
+	JL   by2done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by2planes:
+	VPBROADCASTD (DI), Y0
+	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD 8(DI), Y2
+	VPBROADCASTD 12(DI), Y3
+	VPBROADCASTD (DI), Y4
+	VPBROADCASTD 4(DI), Y5
+	VPBROADCASTD 8(DI), Y6
+	VPBROADCASTD 12(DI), Y7
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by2taps:
+	MOVL         (R10)(R11*1), R12
+	VMOVUPS      (DX)(R12*4), Y12
+	VMOVUPS      32(DX)(R12*4), Y13
+	VPBROADCASTD (DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm0
+	LONG $0x501dc2c4
+	BYTE $0xc7
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm4
+	LONG         $0x5015c2c4
+	BYTE         $0xe7
+	VPBROADCASTD 4(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm1
+	LONG $0x501dc2c4
+	BYTE $0xcf
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm5
+	LONG         $0x5015c2c4
+	BYTE         $0xef
+	VPBROADCASTD 8(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm2
+	LONG $0x501dc2c4
+	BYTE $0xd7
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm6
+	LONG         $0x5015c2c4
+	BYTE         $0xf7
+	VPBROADCASTD 12(DI)(R11*4), Y15
+
+	// {vex} vpdpbusd %ymm15,%ymm12,%ymm3
+	LONG $0x501dc2c4
+	BYTE $0xdf
+
+	// {vex} vpdpbusd %ymm15,%ymm13,%ymm7
+	LONG           $0x5015c2c4
+	BYTE           $0xff
+	ADDQ           $0x04, R11
+	JNZ            by2taps
+	VBROADCASTI128 16(R9), Y12
+	VBROADCASTI128 32(R9), Y13
+	VPBROADCASTD   (SP), Y14
+	VBROADCASTI128 transposeOrder<>+0(SB), Y15
+	VPSRAD         $0x03, Y0, Y0
+	VPSRAD         $0x03, Y1, Y1
+	VPSRAD         $0x03, Y2, Y2
+	VPSRAD         $0x03, Y3, Y3
+	VPACKSSDW      Y1, Y0, Y0
+	VPACKSSDW      Y3, Y2, Y2
+	VPMULHRSW      Y12, Y0, Y0
+	VPMULHRSW      Y13, Y2, Y2
+	VPACKUSWB      Y2, Y0, Y0
+	VPMINUB        Y14, Y0, Y0
+	VPSHUFB        Y15, Y0, Y0
+	VMOVUPS        Y0, (SI)
+	VPSRAD         $0x03, Y4, Y4
+	VPSRAD         $0x03, Y5, Y5
+	VPSRAD         $0x03, Y6, Y6
+	VPSRAD         $0x03, Y7, Y7
+	VPACKSSDW      Y5, Y4, Y4
+	VPACKSSDW      Y7, Y6, Y6
+	VPMULHRSW      Y12, Y4, Y4
+	VPMULHRSW      Y13, Y6, Y6
+	VPACKUSWB      Y6, Y4, Y4
+	VPMINUB        Y14, Y4, Y4
+	VPSHUFB        Y15, Y4, Y4
+	VMOVUPS        Y4, 32(SI)
+	LEAQ           (SI)(CX*4), SI
+	SUBQ           $0x00000001, R8
+	JG             by2planes
+	ADDQ           $0x00000040, AX
+	ADDQ           $0x00000040, DX
+	SUBQ           $0x00000010, BX
+	JMP            by2
+
+by2done:
+	VZEROUPPER
+	RET
+
+// func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *byte, n int, ceiling uint32)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI
+TEXT ·fireAVX512(SB), NOSPLIT, $8-68
+	MOVL ceiling+64(FP), AX
+	MOVL AX, (SP)
+	MOVQ dst+0(FP), AX
+	MOVQ pitch+8(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ n+56(FP), BX
+
+by4:
+	CMPQ BX, $0x00000040
+	JL   by4done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by4planes:
+	VPBROADCASTD (DI), Z0
+	VPBROADCASTD 4(DI), Z1
+	VPBROADCASTD 8(DI), Z2
+	VPBROADCASTD 12(DI), Z3
+	VPBROADCASTD (DI), Z4
+	VPBROADCASTD 4(DI), Z5
+	VPBROADCASTD 8(DI), Z6
+	VPBROADCASTD 12(DI), Z7
+	VPBROADCASTD (DI), Z8
+	VPBROADCASTD 4(DI), Z9
+	VPBROADCASTD 8(DI), Z10
+	VPBROADCASTD 12(DI), Z11
+	VPBROADCASTD (DI), Z12
+	VPBROADCASTD 4(DI), Z13
+	VPBROADCASTD 8(DI), Z14
+	VPBROADCASTD 12(DI), Z15
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by4taps:
+	MOVL            (R10)(R11*1), R12
+	VMOVUPS         (DX)(R12*4), Z16
+	VMOVUPS         64(DX)(R12*4), Z17
+	VMOVUPS         128(DX)(R12*4), Z18
+	VMOVUPS         192(DX)(R12*4), Z19
+	VPBROADCASTD    (DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z0
+	VPDPBUSD        Z20, Z17, Z4
+	VPDPBUSD        Z20, Z18, Z8
+	VPDPBUSD        Z20, Z19, Z12
+	VPBROADCASTD    4(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z1
+	VPDPBUSD        Z20, Z17, Z5
+	VPDPBUSD        Z20, Z18, Z9
+	VPDPBUSD        Z20, Z19, Z13
+	VPBROADCASTD    8(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z2
+	VPDPBUSD        Z20, Z17, Z6
+	VPDPBUSD        Z20, Z18, Z10
+	VPDPBUSD        Z20, Z19, Z14
+	VPBROADCASTD    12(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z3
+	VPDPBUSD        Z20, Z17, Z7
+	VPDPBUSD        Z20, Z18, Z11
+	VPDPBUSD        Z20, Z19, Z15
+	ADDQ            $0x04, R11
+	JNZ             by4taps
+	VBROADCASTI32X4 16(R9), Z16
+	VBROADCASTI32X4 32(R9), Z17
+	VPBROADCASTD    (SP), Z18
+	VBROADCASTI32X4 transposeOrder<>+0(SB), Z19
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
+	VPACKSSDW       Z1, Z0, Z0
+	VPACKSSDW       Z3, Z2, Z2
+	VPMULHRSW       Z16, Z0, Z0
+	VPMULHRSW       Z17, Z2, Z2
+	VPACKUSWB       Z2, Z0, Z0
+	VPMINUB         Z18, Z0, Z0
+	VPSHUFB         Z19, Z0, Z0
+	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
+	VPACKSSDW       Z5, Z4, Z4
+	VPACKSSDW       Z7, Z6, Z6
+	VPMULHRSW       Z16, Z4, Z4
+	VPMULHRSW       Z17, Z6, Z6
+	VPACKUSWB       Z6, Z4, Z4
+	VPMINUB         Z18, Z4, Z4
+	VPSHUFB         Z19, Z4, Z4
+	VMOVUPS         Z4, 64(SI)
+	VPSRAD          $0x03, Z8, Z8
+	VPSRAD          $0x03, Z9, Z9
+	VPSRAD          $0x03, Z10, Z10
+	VPSRAD          $0x03, Z11, Z11
+	VPACKSSDW       Z9, Z8, Z8
+	VPACKSSDW       Z11, Z10, Z10
+	VPMULHRSW       Z16, Z8, Z8
+	VPMULHRSW       Z17, Z10, Z10
+	VPACKUSWB       Z10, Z8, Z8
+	VPMINUB         Z18, Z8, Z8
+	VPSHUFB         Z19, Z8, Z8
+	VMOVUPS         Z8, 128(SI)
+	VPSRAD          $0x03, Z12, Z12
+	VPSRAD          $0x03, Z13, Z13
+	VPSRAD          $0x03, Z14, Z14
+	VPSRAD          $0x03, Z15, Z15
+	VPACKSSDW       Z13, Z12, Z12
+	VPACKSSDW       Z15, Z14, Z14
+	VPMULHRSW       Z16, Z12, Z12
+	VPMULHRSW       Z17, Z14, Z14
+	VPACKUSWB       Z14, Z12, Z12
+	VPMINUB         Z18, Z12, Z12
+	VPSHUFB         Z19, Z12, Z12
+	VMOVUPS         Z12, 192(SI)
+	LEAQ            (SI)(CX*4), SI
+	SUBQ            $0x00000001, R8
+	JG              by4planes
+	ADDQ            $0x00000100, AX
+	ADDQ            $0x00000100, DX
+	SUBQ            $0x00000040, BX
+	JMP             by4
+
+by4done:
+by3:
+	CMPQ BX, $0x00000030
+	JL   by3done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by3planes:
+	VPBROADCASTD (DI), Z0
+	VPBROADCASTD 4(DI), Z1
+	VPBROADCASTD 8(DI), Z2
+	VPBROADCASTD 12(DI), Z3
+	VPBROADCASTD (DI), Z4
+	VPBROADCASTD 4(DI), Z5
+	VPBROADCASTD 8(DI), Z6
+	VPBROADCASTD 12(DI), Z7
+	VPBROADCASTD (DI), Z8
+	VPBROADCASTD 4(DI), Z9
+	VPBROADCASTD 8(DI), Z10
+	VPBROADCASTD 12(DI), Z11
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by3taps:
+	MOVL            (R10)(R11*1), R12
+	VMOVUPS         (DX)(R12*4), Z16
+	VMOVUPS         64(DX)(R12*4), Z17
+	VMOVUPS         128(DX)(R12*4), Z18
+	VPBROADCASTD    (DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z0
+	VPDPBUSD        Z20, Z17, Z4
+	VPDPBUSD        Z20, Z18, Z8
+	VPBROADCASTD    4(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z1
+	VPDPBUSD        Z20, Z17, Z5
+	VPDPBUSD        Z20, Z18, Z9
+	VPBROADCASTD    8(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z2
+	VPDPBUSD        Z20, Z17, Z6
+	VPDPBUSD        Z20, Z18, Z10
+	VPBROADCASTD    12(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z3
+	VPDPBUSD        Z20, Z17, Z7
+	VPDPBUSD        Z20, Z18, Z11
+	ADDQ            $0x04, R11
+	JNZ             by3taps
+	VBROADCASTI32X4 16(R9), Z16
+	VBROADCASTI32X4 32(R9), Z17
+	VPBROADCASTD    (SP), Z18
+	VBROADCASTI32X4 transposeOrder<>+0(SB), Z19
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
+	VPACKSSDW       Z1, Z0, Z0
+	VPACKSSDW       Z3, Z2, Z2
+	VPMULHRSW       Z16, Z0, Z0
+	VPMULHRSW       Z17, Z2, Z2
+	VPACKUSWB       Z2, Z0, Z0
+	VPMINUB         Z18, Z0, Z0
+	VPSHUFB         Z19, Z0, Z0
+	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
+	VPACKSSDW       Z5, Z4, Z4
+	VPACKSSDW       Z7, Z6, Z6
+	VPMULHRSW       Z16, Z4, Z4
+	VPMULHRSW       Z17, Z6, Z6
+	VPACKUSWB       Z6, Z4, Z4
+	VPMINUB         Z18, Z4, Z4
+	VPSHUFB         Z19, Z4, Z4
+	VMOVUPS         Z4, 64(SI)
+	VPSRAD          $0x03, Z8, Z8
+	VPSRAD          $0x03, Z9, Z9
+	VPSRAD          $0x03, Z10, Z10
+	VPSRAD          $0x03, Z11, Z11
+	VPACKSSDW       Z9, Z8, Z8
+	VPACKSSDW       Z11, Z10, Z10
+	VPMULHRSW       Z16, Z8, Z8
+	VPMULHRSW       Z17, Z10, Z10
+	VPACKUSWB       Z10, Z8, Z8
+	VPMINUB         Z18, Z8, Z8
+	VPSHUFB         Z19, Z8, Z8
+	VMOVUPS         Z8, 128(SI)
+	LEAQ            (SI)(CX*4), SI
+	SUBQ            $0x00000001, R8
+	JG              by3planes
+	ADDQ            $0x000000c0, AX
+	ADDQ            $0x000000c0, DX
+	SUBQ            $0x00000030, BX
+	JMP             by3
+
+by3done:
+by2:
+	CMPQ BX, $0x00000020
+	JL   by2done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by2planes:
+	VPBROADCASTD (DI), Z0
+	VPBROADCASTD 4(DI), Z1
+	VPBROADCASTD 8(DI), Z2
+	VPBROADCASTD 12(DI), Z3
+	VPBROADCASTD (DI), Z4
+	VPBROADCASTD 4(DI), Z5
+	VPBROADCASTD 8(DI), Z6
+	VPBROADCASTD 12(DI), Z7
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by2taps:
+	MOVL            (R10)(R11*1), R12
+	VMOVUPS         (DX)(R12*4), Z16
+	VMOVUPS         64(DX)(R12*4), Z17
+	VPBROADCASTD    (DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z0
+	VPDPBUSD        Z20, Z17, Z4
+	VPBROADCASTD    4(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z1
+	VPDPBUSD        Z20, Z17, Z5
+	VPBROADCASTD    8(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z2
+	VPDPBUSD        Z20, Z17, Z6
+	VPBROADCASTD    12(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z3
+	VPDPBUSD        Z20, Z17, Z7
+	ADDQ            $0x04, R11
+	JNZ             by2taps
+	VBROADCASTI32X4 16(R9), Z16
+	VBROADCASTI32X4 32(R9), Z17
+	VPBROADCASTD    (SP), Z18
+	VBROADCASTI32X4 transposeOrder<>+0(SB), Z19
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
+	VPACKSSDW       Z1, Z0, Z0
+	VPACKSSDW       Z3, Z2, Z2
+	VPMULHRSW       Z16, Z0, Z0
+	VPMULHRSW       Z17, Z2, Z2
+	VPACKUSWB       Z2, Z0, Z0
+	VPMINUB         Z18, Z0, Z0
+	VPSHUFB         Z19, Z0, Z0
+	VMOVUPS         Z0, (SI)
+	VPSRAD          $0x03, Z4, Z4
+	VPSRAD          $0x03, Z5, Z5
+	VPSRAD          $0x03, Z6, Z6
+	VPSRAD          $0x03, Z7, Z7
+	VPACKSSDW       Z5, Z4, Z4
+	VPACKSSDW       Z7, Z6, Z6
+	VPMULHRSW       Z16, Z4, Z4
+	VPMULHRSW       Z17, Z6, Z6
+	VPACKUSWB       Z6, Z4, Z4
+	VPMINUB         Z18, Z4, Z4
+	VPSHUFB         Z19, Z4, Z4
+	VMOVUPS         Z4, 64(SI)
+	LEAQ            (SI)(CX*4), SI
+	SUBQ            $0x00000001, R8
+	JG              by2planes
+	ADDQ            $0x00000080, AX
+	ADDQ            $0x00000080, DX
+	SUBQ            $0x00000020, BX
+	JMP             by2
+
+by2done:
+by1:
+	CMPQ BX, $0x00000010
+	JL   by1done
+	MOVQ AX, SI
+	MOVQ program+48(FP), DI
+	MOVQ planes+16(FP), R8
+
+by1planes:
+	VPBROADCASTD (DI), Z0
+	VPBROADCASTD 4(DI), Z1
+	VPBROADCASTD 8(DI), Z2
+	VPBROADCASTD 12(DI), Z3
+	MOVQ         DI, R9
+	MOVQ         taps+32(FP), R10
+	ADDQ         $0x00000030, DI
+	MOVQ         count+40(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	LEAQ         (DI)(R11*4), DI
+	NEGQ         R11
+
+by1taps:
+	MOVL            (R10)(R11*1), R12
+	VMOVUPS         (DX)(R12*4), Z16
+	VPBROADCASTD    (DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z0
+	VPBROADCASTD    4(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z1
+	VPBROADCASTD    8(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z2
+	VPBROADCASTD    12(DI)(R11*4), Z20
+	VPDPBUSD        Z20, Z16, Z3
+	ADDQ            $0x04, R11
+	JNZ             by1taps
+	VBROADCASTI32X4 16(R9), Z16
+	VBROADCASTI32X4 32(R9), Z17
+	VPBROADCASTD    (SP), Z18
+	VBROADCASTI32X4 transposeOrder<>+0(SB), Z19
+	VPSRAD          $0x03, Z0, Z0
+	VPSRAD          $0x03, Z1, Z1
+	VPSRAD          $0x03, Z2, Z2
+	VPSRAD          $0x03, Z3, Z3
+	VPACKSSDW       Z1, Z0, Z0
+	VPACKSSDW       Z3, Z2, Z2
+	VPMULHRSW       Z16, Z0, Z0
+	VPMULHRSW       Z17, Z2, Z2
+	VPACKUSWB       Z2, Z0, Z0
+	VPMINUB         Z18, Z0, Z0
+	VPSHUFB         Z19, Z0, Z0
+	VMOVUPS         Z0, (SI)
+	LEAQ            (SI)(CX*4), SI
+	SUBQ            $0x00000001, R8
+	JG              by1planes
+	ADDQ            $0x00000040, AX
+	ADDQ            $0x00000040, DX
+	SUBQ            $0x00000010, BX
+	JMP             by1
 
 by1done:
 	VZEROUPPER
@@ -258,371 +918,6 @@ positions:
 	VADDPS       X5, X4, X4
 	VADDPS       16(AX), X4, X4
 	VMOVUPS      X4, 16(AX)
-	VZEROUPPER
-	RET
-
-// func fireAVX512(dst *uint32, pitch int, planes int, src *uint32, taps *uint32, count int, program *int8, n int, ceiling uint32)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI
-TEXT ·fireAVX512(SB), NOSPLIT, $0-68
-	VBROADCASTI32X4 transposeOrder<>+0(SB), Z31
-	MOVL            ceiling+64(FP), AX
-	VMOVD           AX, X0
-	VPBROADCASTD    X0, Z30
-	MOVQ            dst+0(FP), AX
-	MOVQ            pitch+8(FP), CX
-	MOVQ            src+24(FP), DX
-	MOVQ            n+56(FP), BX
-
-by4:
-	CMPQ BX, $0x00000040
-	JL   by4done
-	MOVQ AX, SI
-	MOVQ program+48(FP), DI
-	MOVQ planes+16(FP), R8
-
-by4planes:
-	VPBROADCASTD (DI), Z0
-	VPBROADCASTD 4(DI), Z1
-	VPBROADCASTD 8(DI), Z2
-	VPBROADCASTD 12(DI), Z3
-	VPBROADCASTD (DI), Z4
-	VPBROADCASTD 4(DI), Z5
-	VPBROADCASTD 8(DI), Z6
-	VPBROADCASTD 12(DI), Z7
-	VPBROADCASTD (DI), Z8
-	VPBROADCASTD 4(DI), Z9
-	VPBROADCASTD 8(DI), Z10
-	VPBROADCASTD 12(DI), Z11
-	VPBROADCASTD (DI), Z12
-	VPBROADCASTD 4(DI), Z13
-	VPBROADCASTD 8(DI), Z14
-	VPBROADCASTD 12(DI), Z15
-	MOVQ         DI, R9
-	MOVQ         taps+32(FP), R10
-	ADDQ         $0x00000030, DI
-	MOVQ         count+40(FP), R11
-
-by4taps:
-	MOVL            (R10), R12
-	LEAQ            (DX)(R12*4), R12
-	VMOVDQU32       (R12), Z20
-	VMOVDQU32       64(R12), Z21
-	VMOVDQU32       128(R12), Z22
-	VMOVDQU32       192(R12), Z23
-	VPBROADCASTD    (DI), Z16
-	VPDPBUSD        Z16, Z20, Z0
-	VPDPBUSD        Z16, Z21, Z4
-	VPDPBUSD        Z16, Z22, Z8
-	VPDPBUSD        Z16, Z23, Z12
-	VPBROADCASTD    4(DI), Z17
-	VPDPBUSD        Z17, Z20, Z1
-	VPDPBUSD        Z17, Z21, Z5
-	VPDPBUSD        Z17, Z22, Z9
-	VPDPBUSD        Z17, Z23, Z13
-	VPBROADCASTD    8(DI), Z18
-	VPDPBUSD        Z18, Z20, Z2
-	VPDPBUSD        Z18, Z21, Z6
-	VPDPBUSD        Z18, Z22, Z10
-	VPDPBUSD        Z18, Z23, Z14
-	VPBROADCASTD    12(DI), Z19
-	VPDPBUSD        Z19, Z20, Z3
-	VPDPBUSD        Z19, Z21, Z7
-	VPDPBUSD        Z19, Z22, Z11
-	VPDPBUSD        Z19, Z23, Z15
-	ADDQ            $0x00000004, R10
-	ADDQ            $0x00000010, DI
-	SUBQ            $0x00000001, R11
-	JG              by4taps
-	VBROADCASTI32X4 16(R9), Z16
-	VBROADCASTI32X4 32(R9), Z17
-	VPSRAD          $0x03, Z0, Z0
-	VPSRAD          $0x03, Z1, Z1
-	VPSRAD          $0x03, Z2, Z2
-	VPSRAD          $0x03, Z3, Z3
-	VPACKSSDW       Z1, Z0, Z0
-	VPACKSSDW       Z3, Z2, Z2
-	VPMULHRSW       Z16, Z0, Z0
-	VPMULHRSW       Z17, Z2, Z2
-	VPACKUSWB       Z2, Z0, Z0
-	VPMINUB         Z30, Z0, Z0
-	VPSHUFB         Z31, Z0, Z0
-	VMOVUPS         Z0, (SI)
-	VPSRAD          $0x03, Z4, Z4
-	VPSRAD          $0x03, Z5, Z5
-	VPSRAD          $0x03, Z6, Z6
-	VPSRAD          $0x03, Z7, Z7
-	VPACKSSDW       Z5, Z4, Z4
-	VPACKSSDW       Z7, Z6, Z6
-	VPMULHRSW       Z16, Z4, Z4
-	VPMULHRSW       Z17, Z6, Z6
-	VPACKUSWB       Z6, Z4, Z4
-	VPMINUB         Z30, Z4, Z4
-	VPSHUFB         Z31, Z4, Z4
-	VMOVUPS         Z4, 64(SI)
-	VPSRAD          $0x03, Z8, Z8
-	VPSRAD          $0x03, Z9, Z9
-	VPSRAD          $0x03, Z10, Z10
-	VPSRAD          $0x03, Z11, Z11
-	VPACKSSDW       Z9, Z8, Z8
-	VPACKSSDW       Z11, Z10, Z10
-	VPMULHRSW       Z16, Z8, Z8
-	VPMULHRSW       Z17, Z10, Z10
-	VPACKUSWB       Z10, Z8, Z8
-	VPMINUB         Z30, Z8, Z8
-	VPSHUFB         Z31, Z8, Z8
-	VMOVUPS         Z8, 128(SI)
-	VPSRAD          $0x03, Z12, Z12
-	VPSRAD          $0x03, Z13, Z13
-	VPSRAD          $0x03, Z14, Z14
-	VPSRAD          $0x03, Z15, Z15
-	VPACKSSDW       Z13, Z12, Z12
-	VPACKSSDW       Z15, Z14, Z14
-	VPMULHRSW       Z16, Z12, Z12
-	VPMULHRSW       Z17, Z14, Z14
-	VPACKUSWB       Z14, Z12, Z12
-	VPMINUB         Z30, Z12, Z12
-	VPSHUFB         Z31, Z12, Z12
-	VMOVUPS         Z12, 192(SI)
-	LEAQ            (SI)(CX*4), SI
-	SUBQ            $0x00000001, R8
-	JG              by4planes
-	ADDQ            $0x00000100, AX
-	ADDQ            $0x00000100, DX
-	SUBQ            $0x00000040, BX
-	JMP             by4
-
-by4done:
-by3:
-	CMPQ BX, $0x00000030
-	JL   by3done
-	MOVQ AX, SI
-	MOVQ program+48(FP), DI
-	MOVQ planes+16(FP), R8
-
-by3planes:
-	VPBROADCASTD (DI), Z0
-	VPBROADCASTD 4(DI), Z1
-	VPBROADCASTD 8(DI), Z2
-	VPBROADCASTD 12(DI), Z3
-	VPBROADCASTD (DI), Z4
-	VPBROADCASTD 4(DI), Z5
-	VPBROADCASTD 8(DI), Z6
-	VPBROADCASTD 12(DI), Z7
-	VPBROADCASTD (DI), Z8
-	VPBROADCASTD 4(DI), Z9
-	VPBROADCASTD 8(DI), Z10
-	VPBROADCASTD 12(DI), Z11
-	MOVQ         DI, R9
-	MOVQ         taps+32(FP), R10
-	ADDQ         $0x00000030, DI
-	MOVQ         count+40(FP), R11
-
-by3taps:
-	MOVL            (R10), R12
-	LEAQ            (DX)(R12*4), R12
-	VMOVDQU32       (R12), Z20
-	VMOVDQU32       64(R12), Z21
-	VMOVDQU32       128(R12), Z22
-	VPBROADCASTD    (DI), Z16
-	VPDPBUSD        Z16, Z20, Z0
-	VPDPBUSD        Z16, Z21, Z4
-	VPDPBUSD        Z16, Z22, Z8
-	VPBROADCASTD    4(DI), Z17
-	VPDPBUSD        Z17, Z20, Z1
-	VPDPBUSD        Z17, Z21, Z5
-	VPDPBUSD        Z17, Z22, Z9
-	VPBROADCASTD    8(DI), Z18
-	VPDPBUSD        Z18, Z20, Z2
-	VPDPBUSD        Z18, Z21, Z6
-	VPDPBUSD        Z18, Z22, Z10
-	VPBROADCASTD    12(DI), Z19
-	VPDPBUSD        Z19, Z20, Z3
-	VPDPBUSD        Z19, Z21, Z7
-	VPDPBUSD        Z19, Z22, Z11
-	ADDQ            $0x00000004, R10
-	ADDQ            $0x00000010, DI
-	SUBQ            $0x00000001, R11
-	JG              by3taps
-	VBROADCASTI32X4 16(R9), Z16
-	VBROADCASTI32X4 32(R9), Z17
-	VPSRAD          $0x03, Z0, Z0
-	VPSRAD          $0x03, Z1, Z1
-	VPSRAD          $0x03, Z2, Z2
-	VPSRAD          $0x03, Z3, Z3
-	VPACKSSDW       Z1, Z0, Z0
-	VPACKSSDW       Z3, Z2, Z2
-	VPMULHRSW       Z16, Z0, Z0
-	VPMULHRSW       Z17, Z2, Z2
-	VPACKUSWB       Z2, Z0, Z0
-	VPMINUB         Z30, Z0, Z0
-	VPSHUFB         Z31, Z0, Z0
-	VMOVUPS         Z0, (SI)
-	VPSRAD          $0x03, Z4, Z4
-	VPSRAD          $0x03, Z5, Z5
-	VPSRAD          $0x03, Z6, Z6
-	VPSRAD          $0x03, Z7, Z7
-	VPACKSSDW       Z5, Z4, Z4
-	VPACKSSDW       Z7, Z6, Z6
-	VPMULHRSW       Z16, Z4, Z4
-	VPMULHRSW       Z17, Z6, Z6
-	VPACKUSWB       Z6, Z4, Z4
-	VPMINUB         Z30, Z4, Z4
-	VPSHUFB         Z31, Z4, Z4
-	VMOVUPS         Z4, 64(SI)
-	VPSRAD          $0x03, Z8, Z8
-	VPSRAD          $0x03, Z9, Z9
-	VPSRAD          $0x03, Z10, Z10
-	VPSRAD          $0x03, Z11, Z11
-	VPACKSSDW       Z9, Z8, Z8
-	VPACKSSDW       Z11, Z10, Z10
-	VPMULHRSW       Z16, Z8, Z8
-	VPMULHRSW       Z17, Z10, Z10
-	VPACKUSWB       Z10, Z8, Z8
-	VPMINUB         Z30, Z8, Z8
-	VPSHUFB         Z31, Z8, Z8
-	VMOVUPS         Z8, 128(SI)
-	LEAQ            (SI)(CX*4), SI
-	SUBQ            $0x00000001, R8
-	JG              by3planes
-	ADDQ            $0x000000c0, AX
-	ADDQ            $0x000000c0, DX
-	SUBQ            $0x00000030, BX
-	JMP             by3
-
-by3done:
-by2:
-	CMPQ BX, $0x00000020
-	JL   by2done
-	MOVQ AX, SI
-	MOVQ program+48(FP), DI
-	MOVQ planes+16(FP), R8
-
-by2planes:
-	VPBROADCASTD (DI), Z0
-	VPBROADCASTD 4(DI), Z1
-	VPBROADCASTD 8(DI), Z2
-	VPBROADCASTD 12(DI), Z3
-	VPBROADCASTD (DI), Z4
-	VPBROADCASTD 4(DI), Z5
-	VPBROADCASTD 8(DI), Z6
-	VPBROADCASTD 12(DI), Z7
-	MOVQ         DI, R9
-	MOVQ         taps+32(FP), R10
-	ADDQ         $0x00000030, DI
-	MOVQ         count+40(FP), R11
-
-by2taps:
-	MOVL            (R10), R12
-	LEAQ            (DX)(R12*4), R12
-	VMOVDQU32       (R12), Z20
-	VMOVDQU32       64(R12), Z21
-	VPBROADCASTD    (DI), Z16
-	VPDPBUSD        Z16, Z20, Z0
-	VPDPBUSD        Z16, Z21, Z4
-	VPBROADCASTD    4(DI), Z17
-	VPDPBUSD        Z17, Z20, Z1
-	VPDPBUSD        Z17, Z21, Z5
-	VPBROADCASTD    8(DI), Z18
-	VPDPBUSD        Z18, Z20, Z2
-	VPDPBUSD        Z18, Z21, Z6
-	VPBROADCASTD    12(DI), Z19
-	VPDPBUSD        Z19, Z20, Z3
-	VPDPBUSD        Z19, Z21, Z7
-	ADDQ            $0x00000004, R10
-	ADDQ            $0x00000010, DI
-	SUBQ            $0x00000001, R11
-	JG              by2taps
-	VBROADCASTI32X4 16(R9), Z16
-	VBROADCASTI32X4 32(R9), Z17
-	VPSRAD          $0x03, Z0, Z0
-	VPSRAD          $0x03, Z1, Z1
-	VPSRAD          $0x03, Z2, Z2
-	VPSRAD          $0x03, Z3, Z3
-	VPACKSSDW       Z1, Z0, Z0
-	VPACKSSDW       Z3, Z2, Z2
-	VPMULHRSW       Z16, Z0, Z0
-	VPMULHRSW       Z17, Z2, Z2
-	VPACKUSWB       Z2, Z0, Z0
-	VPMINUB         Z30, Z0, Z0
-	VPSHUFB         Z31, Z0, Z0
-	VMOVUPS         Z0, (SI)
-	VPSRAD          $0x03, Z4, Z4
-	VPSRAD          $0x03, Z5, Z5
-	VPSRAD          $0x03, Z6, Z6
-	VPSRAD          $0x03, Z7, Z7
-	VPACKSSDW       Z5, Z4, Z4
-	VPACKSSDW       Z7, Z6, Z6
-	VPMULHRSW       Z16, Z4, Z4
-	VPMULHRSW       Z17, Z6, Z6
-	VPACKUSWB       Z6, Z4, Z4
-	VPMINUB         Z30, Z4, Z4
-	VPSHUFB         Z31, Z4, Z4
-	VMOVUPS         Z4, 64(SI)
-	LEAQ            (SI)(CX*4), SI
-	SUBQ            $0x00000001, R8
-	JG              by2planes
-	ADDQ            $0x00000080, AX
-	ADDQ            $0x00000080, DX
-	SUBQ            $0x00000020, BX
-	JMP             by2
-
-by2done:
-by1:
-	CMPQ BX, $0x00000010
-	JL   by1done
-	MOVQ AX, SI
-	MOVQ program+48(FP), DI
-	MOVQ planes+16(FP), R8
-
-by1planes:
-	VPBROADCASTD (DI), Z0
-	VPBROADCASTD 4(DI), Z1
-	VPBROADCASTD 8(DI), Z2
-	VPBROADCASTD 12(DI), Z3
-	MOVQ         DI, R9
-	MOVQ         taps+32(FP), R10
-	ADDQ         $0x00000030, DI
-	MOVQ         count+40(FP), R11
-
-by1taps:
-	MOVL            (R10), R12
-	LEAQ            (DX)(R12*4), R12
-	VMOVDQU32       (R12), Z20
-	VPBROADCASTD    (DI), Z16
-	VPDPBUSD        Z16, Z20, Z0
-	VPBROADCASTD    4(DI), Z17
-	VPDPBUSD        Z17, Z20, Z1
-	VPBROADCASTD    8(DI), Z18
-	VPDPBUSD        Z18, Z20, Z2
-	VPBROADCASTD    12(DI), Z19
-	VPDPBUSD        Z19, Z20, Z3
-	ADDQ            $0x00000004, R10
-	ADDQ            $0x00000010, DI
-	SUBQ            $0x00000001, R11
-	JG              by1taps
-	VBROADCASTI32X4 16(R9), Z16
-	VBROADCASTI32X4 32(R9), Z17
-	VPSRAD          $0x03, Z0, Z0
-	VPSRAD          $0x03, Z1, Z1
-	VPSRAD          $0x03, Z2, Z2
-	VPSRAD          $0x03, Z3, Z3
-	VPACKSSDW       Z1, Z0, Z0
-	VPACKSSDW       Z3, Z2, Z2
-	VPMULHRSW       Z16, Z0, Z0
-	VPMULHRSW       Z17, Z2, Z2
-	VPACKUSWB       Z2, Z0, Z0
-	VPMINUB         Z30, Z0, Z0
-	VPSHUFB         Z31, Z0, Z0
-	VMOVUPS         Z0, (SI)
-	LEAQ            (SI)(CX*4), SI
-	SUBQ            $0x00000001, R8
-	JG              by1planes
-	ADDQ            $0x00000040, AX
-	ADDQ            $0x00000040, DX
-	SUBQ            $0x00000010, BX
-	JMP             by1
-
-by1done:
 	VZEROUPPER
 	RET
 

@@ -1,7 +1,6 @@
 package conv
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
@@ -10,7 +9,7 @@ import (
 // A cell is a uint32 that holds the states of four neurons, the first in the
 // lowest byte. A state runs from 0 to Full.
 const (
-	// Full is the highest state. It is low enough for four taps to be summed
+	// Full is the highest state. It is low enough for at least four taps to be summed
 	// in 16 bits, which nearly doubles the speed of the AVX2 and Go kernels.
 	Full = 64
 	// CellBlock divides the length of every run that [Layer.Fire] is given.
@@ -29,8 +28,8 @@ type Layer struct {
 	planes, taps int
 	level        isa.Level
 	ceiling      uint32 // of every byte written
-	// For the assembly: each plane's biases, gains and weights in turn.
-	program []int8
+	// For the assembly: each plane's biases, gains and weights in turn, as its architecture's appendPlane packs them.
+	program []byte
 	// For Go: lanes[4*t+j] has a plane's four weights for one input, 16 bits apart.
 	lanes []int64
 	bias  []int32
@@ -54,11 +53,7 @@ func newLayer(neurons []Neuron, offset float64, ceiling uint32) *Layer {
 		weights[i], l.bias, l.gain = rounded, append(l.bias, bias), append(l.gain, gain)
 	}
 	for first := 0; first < len(neurons); first += 4 {
-		if l.level == isa.Generic {
-			l.appendLanes(weights[first : first+4])
-		} else {
-			l.appendProgram(weights[first:first+4], l.bias[first:first+4], l.gain[first:first+4])
-		}
+		l.appendPlane(weights[first:first+4], l.bias[first:first+4], l.gain[first:first+4])
 	}
 	return l
 }
@@ -97,34 +92,8 @@ func (l *Layer) appendLanes(weights [][]int8) {
 	}
 }
 
-func (l *Layer) appendProgram(weights [][]int8, biases []int32, gains []int16) {
-	var head []byte
-	for _, bias := range biases {
-		head = binary.LittleEndian.AppendUint32(head, uint32(bias))
-	}
-	for i := range 16 {
-		head = binary.LittleEndian.AppendUint16(head, uint16(gains[i/4]))
-	}
-	for _, b := range head {
-		l.program = append(l.program, int8(b))
-	}
-	for t := range l.programTaps() {
-		for _, neuron := range weights {
-			l.program = append(l.program, neuron[4*t:4*t+4]...)
-		}
-	}
-}
-
-// programTaps counts the taps that the kernel reads: AVX2 takes them in fours.
-func (l *Layer) programTaps() int {
-	if l.level == isa.AVX512 {
-		return l.taps
-	}
-	return padded(l.taps)
-}
-
 // Fire sets dst[p*pitch+i], for each plane p and i < n, from the cells
-// src[taps[t]+i], which dst must not overlap.
+// src[taps[t]+i], which must hold states, and which dst must not overlap.
 func (l *Layer) Fire(dst []uint32, pitch int, src []uint32, taps Taps, n int) {
 	mustDivide(CellBlock, n)
 	if taps.count != l.taps {

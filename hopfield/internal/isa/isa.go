@@ -1,28 +1,39 @@
-// Package isa chooses the instruction set that the vector kernels use.
+// Package isa finds the CPU features that the vector kernels use. Each architecture declares its own.
 package isa
 
-// A Level is an instruction set that has kernels.
-type Level int
+import "math/bits"
 
-// The levels, slowest first.
-const (
-	Generic Level = iota // plain Go
-	AVX2                 // with FMA and BMI2
-	AVX512               // with VNNI, VBMI and VPOPCNTDQ: Ice Lake, Zen 4 and later
-)
+// A Level is a set of CPU features. Each kernel asks for the features that it uses, and no others.
+type Level uint
 
-func (l Level) String() string { return [...]string{"generic", "avx2", "avx512"}[l] }
+// Generic is the empty set, under which every kernel is plain Go.
+const Generic Level = 0
 
 // Active is the level in use. Only [Each] changes it.
 var Active = detect()
 
-// Each calls f once for every level that this machine can run, with that level
-// active. It is for tests and benchmarks, which must not run in parallel with it.
+// Has reports whether l includes a feature.
+func (l Level) Has(feature Level) bool { return l&feature == feature }
+
+// String names the last feature of l, in the order of their declaration.
+func (l Level) String() string {
+	if l == Generic {
+		return "generic"
+	}
+	return names[bits.Len(uint(l))-1]
+}
+
+// Each calls f with Generic active, and again after adding each feature of this machine in turn, which
+// reaches every kernel that it can run. It is for tests and benchmarks, which must not run in parallel with it.
 func Each(f func(Level)) {
-	best := Active
-	defer func() { Active = best }()
-	for level := Generic; level <= best; level++ {
-		Active = level
-		f(level)
+	all := Active
+	defer func() { Active = all }()
+	Active = Generic
+	f(Active)
+	for feature := Level(1); feature <= all; feature <<= 1 {
+		if all.Has(feature) {
+			Active |= feature
+			f(Active)
+		}
 	}
 }

@@ -2,4 +2,6 @@
 
 package isa
 
+var names []string
+
 func detect() Level { return Generic }

@@ -11,11 +11,11 @@ import (
 )
 
 // A plane's program is four biases, sixteen 16-bit gains, and then sixteen
-// weights for each tap.
+// weights for each tap. Under AVX2, each span of taps follows its length.
 const gainsOffset, weightsOffset = 16, 48
 
-// narrowing is the constant of that name in package conv.
-const narrowing = 3
+// These are the constants of the same names in package conv.
+const narrowing, cellBlock = 3, 16
 
 // transposeOrder is the byte shuffle from four runs of a channel to four cells.
 func transposeOrder() operand.Mem {
@@ -26,46 +26,58 @@ func transposeOrder() operand.Mem {
 	return order
 }
 
-func fire(s vectorSet, orderTable operand.Mem) {
-	emit.Begin("fire"+s.suffix, "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *int8, n int, ceiling uint32)")
-	k := fireKernel{vectorSet: s, order: s.all[15], full: s.all[14]}
-	widest := 1
-	if s.bytes == 64 {
-		k.order, k.full, widest = s.all[31], s.all[30], s.unroll
-	} else {
-		splat(0x00010001, k.spare(5))
+type fireKernel struct {
+	vectorSet
+	order, ceiling  operand.Mem
+	totals          operand.Mem // under AVX2, the 32-bit sums of the spans so far
+	dst, pitch, src reg.Register
+}
+
+func fire(s vectorSet, order operand.Mem) {
+	emit.Begin("fire"+s.suffix,
+		"func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *byte, n int, ceiling uint32)")
+	k := fireKernel{vectorSet: s, order: order, ceiling: build.AllocLocal(8)}
+	build.MOVL(build.Load(build.Param("ceiling"), build.GP32()), k.ceiling)
+	if k.inSpans() {
+		k.totals = alignedLocal(4*s.unroll*s.bytes, s.bytes)
+		splat(0x00010001, k.ones())
 	}
-	k.broadcast128(orderTable, k.order)
-	splatRegister(build.Load(build.Param("ceiling"), build.GP32()), k.full)
 	k.dst, k.pitch, k.src = emit.Param("dst"), emit.Param("pitch"), emit.Param("src")
-	n := emit.Param("n")
-	for vectors := widest; vectors >= 1; vectors-- {
-		cells, name := vectors*s.bytes/4, fmt.Sprintf("by%d", vectors)
+	n, lanes := emit.Param("n"), s.bytes/4
+	for vectors := s.unroll; vectors*lanes >= cellBlock; vectors-- {
+		cells, name := vectors*lanes, fmt.Sprintf("by%d", vectors)
+		done := operand.LabelRef(name + "done")
 		build.Label(name)
 		build.CMPQ(n, operand.U32(cells))
-		build.JL(operand.LabelRef(name + "done"))
+		build.JL(done)
+		if cells%cellBlock != 0 { // never leave half a block alone
+			build.CMPQ(n, operand.U32(cells+cellBlock/2))
+			build.JE(done)
+		}
 		k.block(name, vectors)
 		emit.Advance(4*cells, k.dst, k.src)
 		build.SUBQ(operand.U32(cells), n)
 		build.JMP(operand.LabelRef(name))
-		build.Label(name + "done")
+		build.Label(string(done))
 	}
 	emit.End()
 }
 
-type fireKernel struct {
-	vectorSet
-	order, full     reg.VecPhysical
-	dst, pitch, src reg.Register
+// inSpans reports whether the set has no dot product, and so adds spans of taps in 16 bits.
+func (k fireKernel) inSpans() bool { return k.suffix == avx2.suffix }
+
+func (k fireKernel) ones() reg.VecPhysical { return k.all[15] }
+
+func alignedLocal(bytes, alignment int) operand.Mem {
+	address := build.GP64()
+	build.LEAQ(build.AllocLocal(bytes+alignment).Offset(alignment), address)
+	build.ANDQ(operand.I8(-alignment), address)
+	return at(address, 0)
 }
 
 func splat(value uint32, to reg.VecPhysical) {
 	r := build.GP32()
 	build.MOVL(operand.U32(value), r)
-	splatRegister(r, to)
-}
-
-func splatRegister(r reg.Register, to reg.VecPhysical) {
 	build.VMOVD(r, reg.X0)
 	build.VPBROADCASTD(reg.X0, to)
 }
@@ -89,57 +101,86 @@ func (k fireKernel) block(name string, vectors int) {
 		}
 		head, taps := emit.Copy(program), emit.Param("taps")
 		emit.Advance(weightsOffset, program)
-		if k.bytes == 64 {
-			emit.Repeat(name+"taps", emit.Param("count"), 1, func() { k.oneTap(taps, program, vectors) })
+		if k.inSpans() {
+			k.addSpans(name, taps, program, vectors)
 		} else {
-			emit.Repeat(name+"taps", emit.Param("count"), 4, func() { k.fourTaps(taps, program) })
+			k.addTaps(name, taps, program, emit.Param("count"), vectors)
 		}
 		k.saturate(out, head, vectors)
 		build.LEAQ(at(out, 0).Idx(k.pitch, 4), out)
 	})
 }
 
-func (k fireKernel) oneTap(taps, weights reg.Register, vectors int) {
-	input := tap(k.src, taps, 0)
-	for u := range vectors {
-		build.VMOVDQU32(at(input, u*k.bytes), k.spare(4+u))
+// addSpans adds each span of taps in 16 bits, and widens the sums only at its end.
+func (k fireKernel) addSpans(name string, taps, program reg.Register, vectors int) {
+	left, length := emit.Param("count"), build.GP64()
+	build.Label(name + "spans")
+	for i, sum := range k.all[:4*vectors] {
+		build.VMOVDQA(sum, k.totals.Offset(i*k.bytes))
 	}
-	for c := range 4 {
-		build.VPBROADCASTD(at(weights, 4*c), k.spare(c))
-		for u := range vectors {
-			build.VPDPBUSD(k.spare(c), k.spare(4+u), k.sum(u, c))
-		}
+	build.MOVL(at(program, 0), length.As32())
+	emit.Advance(4, program)
+	build.SUBQ(length, left)
+	k.addTaps(name, taps, program, length, vectors)
+	for i, sum := range k.all[:4*vectors] {
+		build.VPMADDWD(k.ones(), sum, sum)
+		build.VPADDD(k.totals.Offset(i*k.bytes), sum, sum)
 	}
-	emit.Advance(4, taps)
-	emit.Advance(16, weights)
+	build.TESTQ(left, left)
+	build.JG(operand.LabelRef(name + "spans"))
 }
 
-// fourTaps adds four taps in 16 bits before it widens them, which saves three
-// multiplications in eight. The weights are scaled so that this cannot overflow.
-func (k fireKernel) fourTaps(taps, weights reg.Register) {
-	ones := k.spare(5)
-	for t := range 4 {
-		build.VMOVDQU(at(tap(k.src, taps, t), 0), k.sum(1, t))
-	}
-	for c := range 4 {
-		for t := range 4 {
-			build.VPBROADCASTD(at(weights, 16*t+4*c), k.spare(t))
-			build.VPMADDUBSW(k.spare(t), k.sum(1, t), k.spare(t))
+// addTaps adds count taps to the sums, uses count up, and leaves taps and weights after them.
+func (k fireKernel) addTaps(name string, taps, weights, count reg.Register, vectors int) {
+	// One index serves both lists: it counts the bytes of taps, up to zero.
+	index, offset, weight := count, build.GP64(), k.spare(k.unroll)
+	build.SHLQ(operand.U8(2), index)
+	build.ADDQ(index, taps)
+	build.LEAQ(at(weights, 0).Idx(index, 4), weights)
+	build.NEGQ(index)
+	oneTap := func(multiply func(weights, states, sum reg.VecPhysical)) {
+		build.MOVL(at(taps, 0).Idx(index, 1), offset.As32())
+		for u := range vectors {
+			build.VMOVUPS(at(k.src, u*k.bytes).Idx(offset, 4), k.spare(u))
 		}
-		build.VPADDW(k.spare(1), k.spare(0), k.spare(0))
-		build.VPADDW(k.spare(3), k.spare(2), k.spare(2))
-		build.VPADDW(k.spare(2), k.spare(0), k.spare(0))
-		build.VPMADDWD(ones, k.spare(0), k.spare(0))
-		build.VPADDD(k.spare(0), k.sum(0, c), k.sum(0, c))
+		for c := range 4 {
+			build.VPBROADCASTD(at(weights, 4*c).Idx(index, 4), weight)
+			for u := range vectors {
+				multiply(weight, k.spare(u), k.sum(u, c))
+			}
+		}
+		build.ADDQ(operand.U8(4), index)
 	}
-	emit.Advance(16, taps)
-	emit.Advance(64, weights)
+	if k.inSpans() { // the first tap of a span replaces the sums
+		oneTap(func(weights, states, sum reg.VecPhysical) { build.VPMADDUBSW(weights, states, sum) })
+		build.JZ(operand.LabelRef(name + "added"))
+	}
+	build.Label(name + "taps")
+	oneTap(k.multiplyAdd)
+	build.JNZ(operand.LabelRef(name + "taps"))
+	build.Label(name + "added")
+}
+
+func (k fireKernel) multiplyAdd(weights, states, sum reg.VecPhysical) {
+	switch {
+	case k.inSpans():
+		product := k.spare(k.unroll + 1)
+		build.VPMADDUBSW(weights, states, product)
+		build.VPADDW(product, sum, sum)
+	case k.bytes == 64:
+		build.VPDPBUSD(weights, states, sum)
+	default:
+		emit.VexVPDPBUSD(weights, states, sum)
+	}
 }
 
 // saturate scales the sums, clamps them to [0, ceiling] and stores them as cells.
 func (k fireKernel) saturate(out, head reg.Register, vectors int) {
+	ceiling, order := k.spare(2), k.spare(3)
 	k.broadcast128(at(head, gainsOffset), k.spare(0))
 	k.broadcast128(at(head, gainsOffset+16), k.spare(1))
+	build.VPBROADCASTD(k.ceiling, ceiling)
+	k.broadcast128(k.order, order)
 	for u := range vectors {
 		for c := range 4 {
 			build.VPSRAD(operand.U8(narrowing), k.sum(u, c), k.sum(u, c))
@@ -150,8 +191,8 @@ func (k fireKernel) saturate(out, head reg.Register, vectors int) {
 		build.VPMULHRSW(k.spare(0), first, first)
 		build.VPMULHRSW(k.spare(1), second, second)
 		build.VPACKUSWB(second, first, first)
-		build.VPMINUB(k.full, first, first)
-		build.VPSHUFB(k.order, first, first)
+		build.VPMINUB(ceiling, first, first)
+		build.VPSHUFB(order, first, first)
 		build.VMOVUPS(first, at(out, u*k.bytes))
 	}
 }

@@ -10,8 +10,10 @@ import (
 func main() {
 	build.ConstraintExpr("amd64,!purego")
 	order := transposeOrder()
-	for _, set := range []vectorSet{avx2, avx512} {
+	for _, set := range []vectorSet{avx2, avxVNNI, avx512} {
 		fire(set, order)
+	}
+	for _, set := range []vectorSet{avx2, avx512} {
 		accumulate(set)
 		correlate(set)
 	}
@@ -35,8 +37,9 @@ type vectorSet struct {
 }
 
 var (
-	avx2   = vectorSet{"AVX2", 32, 2, registers(32)}
-	avx512 = vectorSet{"AVX512", 64, 4, registers(64)}
+	avx2    = vectorSet{"AVX2", 32, 2, registers(32)}
+	avxVNNI = vectorSet{"AVXVNNI", 32, 3, registers(32)}
+	avx512  = vectorSet{"AVX512", 64, 4, registers(64)}
 )
 
 func registers(bytes uint) []reg.VecPhysical {
