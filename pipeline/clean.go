@@ -113,7 +113,7 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 		if v.Restored = cmp.Or(out.Pattern, v.Noisy); trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
 			v.Restored = p.kept // in case someone has retouched it
 		}
-		row.Cleaning.Binarized, row.Cleaning.Effort = v.Tones != nil, c.settings.Effort
+		row.Cleaning.Binarized = v.Tones != nil
 		v.Measure(row, truth)
 		if trial <= 1 {
 			result.page.Pattern, result.page.Tones = v.Restored, in.Tones

@@ -29,6 +29,7 @@ func changes() []action {
 			return ", with " + figure.Counted(marks, "mark") + " removed"
 		}},
 		{name: "cleaned of flipped pixels", did: func(r *Row) bool { return r.noisy() && r.changed() }},
+		{name: "cleared of borders", did: func(r *Row) bool { return r.cleaning().Border > 0 }},
 		{name: "restored from stored images", did: func(r *Row) bool { return r.Ending != "" && r.changed() }},
 		{name: "done earlier, and not judged again", did: func(r *Row) bool { return r.Kept && r.Cleaning == nil }},
 	}
@@ -100,16 +101,6 @@ func pageRemarks(rows []*Row) (remarks []string) {
 	if count := len(rowsThat(rows, func(r *Row) bool { return r.cleaning().SmallPrint })); count > 0 {
 		remarks = append(remarks, "The print on "+figure.Counted(count, "page")+
 			" is too small for black and white; scan at a higher resolution.")
-	}
-	return remarks
-}
-
-// effortRemarks tells of the pages on which another effort ran than the one that was set.
-func effortRemarks(rows []*Row, setting string) (remarks []string) {
-	others := rowsThat(rows, func(r *Row) bool { return r.cleaning().Effort != "" && r.Cleaning.Effort != setting })
-	if len(others) > 0 && setting != "" {
-		remarks = append(remarks, fmt.Sprintf("The effort was %s, not %s, on %s that needed it.",
-			others[0].Cleaning.Effort, setting, figure.Counted(len(others), "page")))
 	}
 	return remarks
 }

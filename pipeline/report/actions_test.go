@@ -12,7 +12,7 @@ import (
 
 // cleaned returns a report of denoise with 20 pages, of which 15 were left alone.
 func cleaned() *Report {
-	r := &Report{Command: "denoise", Settings: Settings{NoiseLevel: "auto", Effort: "fast"}}
+	r := &Report{Command: "denoise", Settings: Settings{NoiseLevel: "auto"}}
 	for i := range 20 {
 		r.Rows = append(r.Rows, Row{
 			Name: fmt.Sprintf("%02d.png", i), Width: 100, Height: 100, Seconds: 0.001,
@@ -22,9 +22,9 @@ func cleaned() *Report {
 	for i, c := range []Cleaning{
 		{Binarized: true, Doubt: 0.6, Dithered: 2},
 		{Binarized: true, Doubt: 0.9, Dirt: 4, SmallPrint: true, Removals: []Removal{{1, 2, 3, 4, 0.9}}},
-		{Dirt: 1200, Doubt: 0.1},
-		{Flipped: 1, Effort: "default"},
-		{Flipped: 0.5, Effort: "fast"},
+		{Dirt: 1200, Border: 30, Doubt: 0.1},
+		{Flipped: 1},
+		{Flipped: 0.5},
 	} {
 		r.Rows[i].Cleaning, r.Rows[i].Change.InkRemoved = &c, 400
 	}
@@ -41,6 +41,7 @@ func TestSummarySaysWhatWasDone(t *testing.T) {
 Binarized: 2 pages.
 Cleaned of dirt: 2 pages, with 1,204 marks removed.
 Cleaned of flipped pixels: 2 pages.
+Cleared of borders: 1 page.
 Left alone: 15 pages.
 In need of a look: 2 pages.
 
@@ -48,7 +49,6 @@ Changed 1.0% of the pixels: 2,000 ink pixels removed, 0 added.
 Pictures were dithered on 1 page.
 The print on 1 page is too small for black and white; scan at a higher resolution.
 Noise measured on 2 pages: 2.0% to 5.0% of paper flipped, 20.0% of ink flipped.
-The effort was default, not fast, on 1 page that needed it.
 Recall ran on 2 of 20 pages, and there took 30 ms and 2.0 steps on average.
 
 Look at these, the most doubtful first (2):

@@ -11,6 +11,8 @@ type Cleaning struct {
 	Binarized bool `json:"binarized,omitempty"`
 	// Dirt counts the marks that were removed as dirt.
 	Dirt int `json:"dirt_removed,omitempty"`
+	// Border counts the pixels of a scanner's margins that were whitened.
+	Border int `json:"border_removed,omitempty"`
 	// Flipped is the share of the page that was cleaned of flipped pixels.
 	Flipped float64 `json:"flipped_share,omitempty"`
 	// Dithered counts the pictures that were dithered, and not cut at a threshold.
@@ -19,8 +21,6 @@ type Cleaning struct {
 	SmallPrint bool `json:"small_print,omitempty"`
 	// BetterScale is then the enlargement that would do.
 	BetterScale int `json:"better_scale,omitempty"`
-	// Effort is the effort that ran, which on some pages is more than the setting.
-	Effort string `json:"effort,omitempty"`
 	// Doubt, from 0 to 1, ranks pages by how likely they are to have lost writing.
 	Doubt float64 `json:"doubt,omitempty"`
 	// Removals are the few that looked most like writing, the most doubtful first.
@@ -73,7 +73,7 @@ func (r *Row) Urgency() float64 {
 // consistent reports whether c, which may be nil, could describe a page of the given size.
 func (c *Cleaning) consistent(width, height int) bool {
 	isShare := func(x float64) bool { return 0 <= x && x <= 1 }
-	return c == nil || min(c.Dirt, c.Dithered) >= 0 && isShare(c.Flipped) && isShare(c.Doubt) &&
+	return c == nil || min(c.Dirt, c.Border, c.Dithered) >= 0 && isShare(c.Flipped) && isShare(c.Doubt) &&
 		!slices.ContainsFunc(c.Removals, func(r Removal) bool {
 			return !isShare(r.Doubt) || !r.Bounds().In(image.Rect(0, 0, width, height))
 		})
@@ -90,9 +90,9 @@ func cleaningColumns() []column {
 		number("doubt", "Doubt", "decimal", func(c Cleaning) float64 { return c.Doubt }),
 		number("binarized", "", "count", func(c Cleaning) float64 { return oneIf[c.Binarized] }),
 		number("dirt_removed", "Marks of dirt", "count", func(c Cleaning) float64 { return float64(c.Dirt) }),
+		number("border_removed", "", "count", func(c Cleaning) float64 { return float64(c.Border) }),
 		number("flipped_share", "", "share", func(c Cleaning) float64 { return c.Flipped }),
 		number("pictures_dithered", "", "count", func(c Cleaning) float64 { return float64(c.Dithered) }),
 		number("small_print", "", "count", func(c Cleaning) float64 { return oneIf[c.SmallPrint] }),
-		{"effort", "", "text", func(r *Row) any { return unlessZero(r.cleaning().Effort) }},
 	}
 }

@@ -117,7 +117,7 @@ func (r *Report) summarize(totals []Total) summary {
 			s.Table, s.Headlines = detailTable(t), scoreHeadlines(t)
 		}
 		s.Remarks = slices.Concat(s.Remarks, t.remarks(), pageRemarks(rows), noiseRemarks(rows, r.Settings.NoiseLevel),
-			effortRemarks(rows, r.Settings.Effort), recallRemarks(rows))
+			recallRemarks(rows))
 	}
 	s.Remarks = append(s.Remarks, r.untouchedRemarks()...)
 	if r.PassedOver > 0 {

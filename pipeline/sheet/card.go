@@ -16,7 +16,7 @@ const (
 
 	tallestCell  = 544 // lets an upright page fill its cell
 	cropHeight   = 160
-	ringGap      = 5 // from a spot to its ring
+	boxGap       = 5 // from a spot to its box
 	cellGap      = 8
 	minCardWidth = 300 // room for the name, however few the columns
 )
@@ -126,7 +126,7 @@ func (v view) drawPanel(canvas *paint.Canvas, at image.Point, p panel, cropTops 
 	}
 }
 
-// drawPart draws an area of the panel in a frame, without shrinking it, and rings the spots among its changes.
+// drawPart draws an area of the panel in a frame, without shrinking it, and boxes the spots among its changes.
 func (v view) drawPart(canvas *paint.Canvas, at image.Point, p panel, area image.Rectangle) {
 	frame := image.Rectangle{at, at.Add(area.Size().Mul(v.scale))}
 	switch {
@@ -139,8 +139,8 @@ func (v view) drawPart(canvas *paint.Canvas, at image.Point, p panel, area image
 		for _, spot := range v.spots {
 			if spot.Overlaps(area) {
 				spot = spot.Sub(area.Min)
-				ring := image.Rectangle{spot.Min.Mul(v.scale), spot.Max.Mul(v.scale)}.Add(at).Inset(-ringGap)
-				canvas.Frame(ring.Intersect(frame), paint.Ink)
+				box := image.Rectangle{spot.Min.Mul(v.scale), spot.Max.Mul(v.scale)}.Add(at).Inset(-boxGap)
+				canvas.Frame(box.Intersect(frame), paint.Ink)
 			}
 		}
 	}

@@ -60,7 +60,7 @@ type Row struct {
 	Resolution imageio.Resolution
 	// Doubt puts the row before those that have less.
 	Doubt float64
-	// Spots are places to check by eye, the most doubtful first. They are ringed,
+	// Spots are places to check by eye, the most doubtful first. They are boxed,
 	// and a large image is cropped to them.
 	Spots []image.Rectangle
 }

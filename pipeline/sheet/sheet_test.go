@@ -171,7 +171,7 @@ func TestDoubtComesFirstAndIsCroppedTo(t *testing.T) {
 	if len(v.crops) != 2 || !image.Rect(900, 1600, 930, 1610).In(v.crops[0]) || v.crops[1].Min != (image.Point{}) {
 		t.Fatalf("crops are %v", v.crops)
 	}
-	if got, want := v.caption(1, v.crops[0]), "Crop 1 at 1:1, from (713, 762), with a doubtful removal ringed"; got != want {
+	if got, want := v.caption(1, v.crops[0]), "Crop 1 at 1:1, from (713, 762), with a doubtful removal boxed"; got != want {
 		t.Errorf("the caption is %q, want %q", got, want)
 	}
 }

@@ -187,7 +187,7 @@ func (v view) caption(number int, crop image.Rectangle) string {
 	x, y := crop.Min.X*v.pixels.X/v.size.X, crop.Min.Y*v.pixels.Y/v.size.Y
 	text := fmt.Sprintf("Crop %d at 1:1, from (%d, %d)", number, x, y)
 	if slices.ContainsFunc(v.spots, crop.Overlaps) {
-		text += ", with a doubtful removal ringed"
+		text += ", with a doubtful removal boxed"
 	}
 	return text
 }

@@ -27,7 +27,7 @@ const (
 	// A mark is darker than the paper by the largest of three amounts: this many
 	// standard deviations of the paper's grain, this share of the contrast of the
 	// ink that was kept, and this many 255ths of the paper's grey.
-	grainDeviations, inkShare, leastContrast = 4, 0.3, 12
+	grainDeviations, inkShare, leastContrast = 3, 0.2, 12
 )
 
 // Ink returns the ink of a grey page, to be compared with the result of cleaning it.
@@ -59,6 +59,9 @@ func Ink(tones *image.Gray, result *hopfield.Pattern) *hopfield.Pattern {
 		}
 	}
 
+	marked.ClearPadding()
+	marked = withoutLonePixels(marked) // which are the paper's grain
+
 	resultPaper := result.Clone()
 	resultPaper.Invert()
 	nearInk, nearPaper := grow(result).Words(), grow(resultPaper).Words()
@@ -70,7 +73,6 @@ func Ink(tones *image.Gray, result *hopfield.Pattern) *hopfield.Pattern {
 		}
 		marked.Words()[i] = (word | dropped) &^ light
 	}
-	marked.ClearPadding()
 	return marked
 }
 
@@ -201,17 +203,10 @@ func grow(p *hopfield.Pattern) *hopfield.Pattern {
 	for y := range p.Height() {
 		row := p.Row(y)
 		for i, word := range row {
-			var left, right uint64
-			if i > 0 {
-				left = row[i-1]
-			}
-			if i+1 < len(row) {
-				right = row[i+1]
+			for shift := 1; shift <= outline; shift++ {
+				word |= beside(row, i, shift)
 			}
 			wide[i] = word
-			for shift := 1; shift <= outline; shift++ {
-				wide[i] |= word<<shift | left>>(64-shift) | word>>shift | right<<(64-shift)
-			}
 		}
 		for other := max(y-outline, 0); other <= min(y+outline, p.Height()-1); other++ {
 			to := grown.Row(other)
@@ -222,6 +217,35 @@ func grow(p *hopfield.Pattern) *hopfield.Pattern {
 	}
 	grown.ClearPadding()
 	return grown
+}
+
+// withoutLonePixels returns the ink of p that touches other ink, if only at a corner.
+func withoutLonePixels(p *hopfield.Pattern) *hopfield.Pattern {
+	kept := hopfield.NewPattern(p.Width(), p.Height())
+	for y := range p.Height() {
+		for i, word := range p.Row(y) {
+			for other := max(y-1, 0); word != 0 && other <= min(y+1, p.Height()-1); other++ {
+				neighbours := beside(p.Row(other), i, 1)
+				if other != y {
+					neighbours |= p.Row(other)[i]
+				}
+				kept.Row(y)[i] |= word & neighbours
+			}
+		}
+	}
+	return kept
+}
+
+// beside has a bit set for each pixel of word i of a row that has ink just so far to its left or right.
+func beside(row []uint64, i, distance int) uint64 {
+	word := row[i]<<distance | row[i]>>distance
+	if i > 0 {
+		word |= row[i-1] >> (64 - distance)
+	}
+	if i+1 < len(row) {
+		word |= row[i+1] << (64 - distance)
+	}
+	return word
 }
 
 func rowOf(tones *image.Gray, y int) []uint8 { return tones.Pix[y*tones.Stride:][:tones.Rect.Dx()] }

@@ -59,10 +59,10 @@ func TestInkShowsWhatTheResultDroppedOrBlackedOut(t *testing.T) {
 
 func TestInkOfAPartOfAnImage(t *testing.T) {
 	page := grainyPage(90, 90)
-	page.Pix[page.PixOffset(20, 30)] = 0
+	page.Pix[page.PixOffset(20, 30)], page.Pix[page.PixOffset(21, 29)] = 0, 0
 	for _, area := range []image.Rectangle{image.Rect(15, 25, 50, 33), image.Rect(18, 28, 23, 31)} {
 		ink := Ink(Crop(page, area), hopfield.NewPattern(area.Dx(), area.Dy()))
-		if ink.InkCount() != 1 || !ink.Ink(20-area.Min.X, 30-area.Min.Y) {
+		if ink.InkCount() != 2 || !ink.Ink(20-area.Min.X, 30-area.Min.Y) {
 			t.Errorf("the ink of %v is\n%v", area, ink)
 		}
 	}
@@ -84,14 +84,19 @@ func TestWordArithmeticAgainstNaive(t *testing.T) {
 	}
 }
 
-func TestGrowAgainstNaive(t *testing.T) {
-	p := noise.Add(hopfield.NewPattern(131, 40), noise.Flip, 0.02, 1)
-	want := p.Clone()
+func TestNeighbourhoodsAgainstNaive(t *testing.T) {
+	p := noise.Add(hopfield.NewPattern(131, 40), noise.Flip, 0.05, 1)
+	grown, joined := p.Clone(), p.Clone()
 	each(p.Bounds(), func(x, y int) {
-		want.Set(x, y, p.Crop(image.Rect(x, y, x+1, y+1).Inset(-outline)).InkCount() > 0)
+		within := func(reach int) int { return p.Crop(image.Rect(x, y, x+1, y+1).Inset(-reach)).InkCount() }
+		grown.Set(x, y, within(outline) > 0)
+		joined.Set(x, y, p.Ink(x, y) && within(1) > 1)
 	})
-	if !grow(p).Equal(want) {
+	if !grow(p).Equal(grown) {
 		t.Error("the grown pattern differs")
+	}
+	if !withoutLonePixels(p).Equal(joined) {
+		t.Error("the pattern without lone pixels differs")
 	}
 }
 

@@ -1,10 +1,12 @@
 package record
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/layered"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/pipeline/internal/hotspot"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
 
@@ -18,7 +20,11 @@ func Describe(row *report.Row, r model.Result) {
 			report.Removal{X: box.Min.X, Y: box.Min.Y, Width: box.Dx(), Height: box.Dy(), Doubt: removal.Doubt})
 	}
 	if r.Doubt >= layered.NeedsALook {
-		row.Doubt = "something that looked like writing was removed"
+		row.Doubt = "something like writing was removed"
+		if len(r.Removals) > 0 {
+			at := hotspot.Middle(r.Removals[0].Box)
+			row.Doubt += fmt.Sprintf(" near (%d, %d)", at.X, at.Y)
+		}
 	}
 	if b := r.Binarized; b != nil {
 		c.Dithered, c.SmallPrint, c.BetterScale = len(b.Pictures), b.BetterScale > 0, b.BetterScale
@@ -29,6 +35,7 @@ func Describe(row *report.Row, r model.Result) {
 	if cleaning := r.Cleaning; cleaning != nil {
 		row.MeasuredNoise = &report.Noise{InkAdded: cleaning.Noise.InkAdded, InkLost: cleaning.Noise.InkLost}
 		row.Spared, c.Dirt, c.Flipped = cleaning.Spared, cleaning.DirtMarks, cleaning.Share
+		c.Border = cleaning.BorderPixels
 	}
 }
 
