@@ -45,14 +45,20 @@ var (
 	}
 )
 
+// depths are those that each colour type allows.
+var depths = map[byte][]byte{
+	grey: {1, 2, 4, 8, 16}, indexed: {1, 2, 4, 8}, greyAlpha: {8, 16}, rgb: {8, 16}, rgbAlpha: {8, 16},
+}
+
 // layout returns what the samples mean. Grey of up to eight bits with a
 // transparent level is given a palette.
 func (f *file) layout() (raster.Layout, error) {
 	l := raster.Layout{Samples: 1, Depth: int(f.depth)}
-	depths := []byte{8, 16}
+	if !slices.Contains(depths[f.colour], f.depth) {
+		return l, fmt.Errorf("it has colour type %d at %d bits", f.colour, f.depth)
+	}
 	switch f.colour {
 	case grey:
-		depths = []byte{1, 2, 4, 8, 16}
 		if len(f.alpha) == 2 && f.depth <= 8 {
 			l.Model = raster.Indexed
 			for i := range 1 << f.depth {
@@ -64,7 +70,6 @@ func (f *file) layout() (raster.Layout, error) {
 		if l.Model = raster.Indexed; len(f.palette) < 3 {
 			return l, fmt.Errorf("its palette has %d bytes", len(f.palette))
 		}
-		depths = []byte{1, 2, 4, 8}
 		for i := range min(len(f.palette)/3, 256) {
 			entry := color.NRGBA{R: f.palette[3*i], G: f.palette[3*i+1], B: f.palette[3*i+2], A: 255}
 			if i < len(f.alpha) {
@@ -78,11 +83,6 @@ func (f *file) layout() (raster.Layout, error) {
 		l.Model, l.Samples = raster.RGB, 3
 	case rgbAlpha:
 		l.Model, l.Samples, l.Alpha = raster.RGB, 4, raster.Straight
-	default:
-		depths = nil
-	}
-	if !slices.Contains(depths, f.depth) {
-		return l, fmt.Errorf("it has colour type %d at %d bits", f.colour, f.depth)
 	}
 	return l, nil
 }

@@ -107,6 +107,14 @@ func TestEveryKindAgreesWithStandardLibrary(t *testing.T) {
 	}
 }
 
+func TestInvalidDepthIsRefused(t *testing.T) {
+	for _, depth := range []byte{0, 3, 32} {
+		if _, err := Read(raster.InMemory(buildKind(3, 2, depth, grey, 0, pagetest.Chunk("tRNS", "\x00\x00"), ""))); err == nil {
+			t.Errorf("depth %d: no error", depth)
+		}
+	}
+}
+
 func TestAnimationIsRefused(t *testing.T) {
 	frame := pagetest.Chunk("fcTL", strings.Repeat("\x00", 26))
 	for _, c := range []struct {
