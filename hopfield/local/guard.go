@@ -58,14 +58,18 @@ func (c *changeCount) add(after, before, mask uint64) {
 	c.changed += bits.OnesCount64((after ^ before) & mask)
 }
 
-// exceeds reports whether there are more changes than flips explain. Chance alone all but never does that.
+// exceeds reports whether there are more changes than flips explain.
 func (c changeCount) exceeds(n Noise) bool {
+	return c.changed > mostChanges(float64(float64(c.pixels-c.ink)*n.InkAdded)+float64(float64(c.ink)*n.InkLost))
+}
+
+// mostChanges returns a count that chance all but never passes, where that many flips are expected.
+func mostChanges(flips float64) int {
 	const (
 		slack      = 1.4 // for an error in the measured rate
 		deviations = 4
 	)
-	flips := float64(float64(c.pixels-c.ink)*n.InkAdded) + float64(float64(c.ink)*n.InkLost)
-	return float64(c.changed) > float64(slack*flips)+float64(deviations*math.Sqrt(flips))+2
+	return int(float64(slack*flips) + float64(deviations*math.Sqrt(flips)) + 2)
 }
 
 // checkRows also takes back the ink that was added where none was lost, and the reverse.
@@ -102,10 +106,11 @@ func (g *guard) checkColumns() (spared int) {
 			}
 		}
 	}
+	most := mostChanges(float64(len(g.mask)) * g.noise.highest())
 	for word := range g.words {
 		var excess uint64
 		for x, count := range changed[word] {
-			if (changeCount{pixels: len(g.mask), changed: int(count)}).exceeds(Flips(g.noise.highest())) {
+			if int(count) > most {
 				excess |= 1 << x
 			}
 		}

@@ -16,6 +16,9 @@ type evidence struct {
 	page   *hopfield.Pattern
 	words  []loneWord // laid out as the page's
 	totals []tally    // at y*(stride+1)+x, the sum of the blocks above row y and left of column x of blocks
+	// Space for partition: a profile along each axis, and the slices that are added to one.
+	profiles [2]profile
+	finer    profile
 }
 
 type loneWord struct{ trials, hits uint64 }
@@ -110,6 +113,21 @@ func (e *evidence) count(area image.Rectangle) (sum tally) {
 		inside := Span(area.Min.X-64*word, area.Max.X-64*word)
 		for i, end := area.Min.Y*stride+word, area.Max.Y*stride; i < end; i += stride {
 			sum.count(e.words[i].trials&inside, e.words[i].hits)
+		}
+	}
+	return sum
+}
+
+// loneIn returns the tally of the trials in an area whose neighbours are of one colour.
+func (e *evidence) loneIn(area image.Rectangle, colour int) (sum tally) {
+	pixels, stride, invert := e.page.Words(), e.page.Stride(), uint64(colour)-1
+	for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
+		inside := Span(area.Min.X-64*word, area.Max.X-64*word)
+		for i, end := area.Min.Y*stride+word, area.Max.Y*stride; i < end; i += stride {
+			// The neighbours have the pixel's colour, unless it is a hit.
+			if trials := e.words[i].trials & inside & (pixels[i] ^ e.words[i].hits ^ invert); trials != 0 {
+				sum.count(trials, e.words[i].hits)
+			}
 		}
 	}
 	return sum

@@ -35,7 +35,7 @@ func (g *group) random() bool {
 // lies in pairs, and beside other marks more than the dots of tiny print explain.
 func (g *group) plainlyRandom() bool {
 	rate := g.flips().rate()
-	return g.all.hits >= manyHits && g.paired.excess(0.75*rate) > -2 && g.paired.excess(1.25*rate+0.01) < 2 &&
+	return g.paired.excess(0.75*rate) > -2 && g.remotePaired.excess(1.25*rate+0.01) < 2 &&
 		g.remote.excess(max(0.75*g.all.rate()-0.003, 0)) > -2
 }
 
@@ -50,18 +50,30 @@ func (e *evidence) judge(g *group) Rates {
 	}
 	rate, onPaper := g.flips().rate(), g.background() == paper
 	across, down, share := g.extent(e.page.Bounds())
-	if share > 0.5 && (across && down || (across || down) && onPaper) {
+	wide := share > 0.5 && (across && down || (across || down) && onPaper)
+	// Even flips leave much of a page out of their group only where it has sharp-edged shapes or
+	// pictures. Without those, the group is the middle tones of a picture made of random dots.
+	if wide && (share > 0.85 || e.strokeEdges(g, rate).odds(rate, 0.5) > -certain) {
 		var rates Rates
 		rates[g.background()], rates[1-g.background()] = rate, e.strokeRate(g)
 		return rates
 	}
 	odds := e.strokeOdds(g, rate)
-	plain := g.plainlyRandom() && e.standsOut(g)
-	blank := odds > -likely && onPaper
-	if odds > certain || plain && odds > likely || blank && (across && down || plain && (across || down)) {
-		return Rates{rate, rate}
+	blank := onPaper && odds > -likely && 20*g.lone[ink].trials < g.lone[paper].trials
+	var flipped bool
+	switch {
+	case blank && across && down: // the margins around a picture
+		flipped = true
+	case g.all.hits < manyHits || rate < 2*leastRate: // a few pitted letters
+	case odds > certain:
+		flipped = !g.remotePaired.clearlyAbove(2*rate + 0.02)
+	case odds > likely || blank && (across || down):
+		flipped = g.plainlyRandom() && e.standsOut(g)
 	}
-	return Rates{}
+	if !flipped {
+		return Rates{}
+	}
+	return Rates{rate, rate}
 }
 
 // extent reports whether the group reaches both sides of the page, and both its top and its foot.
@@ -102,7 +114,8 @@ func (e *evidence) standsOut(g *group) bool {
 // strokeRate returns the rate of flips in the strokes of a page-wide group. Thin strokes give little
 // evidence, so it is the background's unless it clearly differs.
 func (e *evidence) strokeRate(g *group) float64 {
-	rate, strokes := g.flips().rate(), g.lone[1-g.background()]
+	rate := g.flips().rate()
+	strokes := e.strokeInsides(g, rate)
 	switch {
 	case strokes.clearlyBelow(rate/2) && strokes.rate() < rate/8:
 		return 0
@@ -118,7 +131,7 @@ func (e *evidence) strokeRate(g *group) float64 {
 
 // strokeOdds returns the log odds that the group's strokes have flips at rate, and not an eighth of it.
 func (e *evidence) strokeOdds(g *group, rate float64) float64 {
-	inner, edges := g.lone[1-g.background()], e.strokeEdges(g, rate)
+	inner, edges := e.strokeInsides(g, rate), e.strokeEdges(g, rate)
 	innerOdds, edgeOdds := inner.odds(rate, rate/8), edges.odds(rate, rate/8)
 	most := min(2*rate+0.01, (rate+0.5)/2)
 	switch {
@@ -129,6 +142,19 @@ func (e *evidence) strokeOdds(g *group, rate float64) float64 {
 	}
 	// A random grain has some straight edges by chance, and half or more of those are hits.
 	return min(edgeOdds+innerOdds, max(edges.odds(rate, 0.5), 0))
+}
+
+// strokeInsides tallies the lone pixels in the group's strokes: from the survey's sample, if that
+// has enough to test rate.
+func (e *evidence) strokeInsides(g *group, rate float64) (sum tally) {
+	colour := 1 - g.background()
+	if rate*float64(g.lone[colour].trials) >= leastHits {
+		return g.lone[colour]
+	}
+	for _, area := range g.areas {
+		sum = sum.plus(e.loneIn(area, colour))
+	}
+	return sum
 }
 
 // strokeEdges tallies the straight edges of the group's strokes, until there are enough to test rate.

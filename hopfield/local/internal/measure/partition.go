@@ -16,8 +16,8 @@ const (
 	// Otherwise a dithered picture would fall into a piece for each of its tones.
 	smallArea, sharpContrast = 128 * 128, 3
 	// A small patch hardly changes the rows and columns of a large area. So halves are searched
-	// too, down to this side.
-	searchSide = 256
+	// too, down to this side, or to this many hits.
+	searchSide, searchHits = 384, 500
 )
 
 // partition appends rectangles that tile area, each with an even rate of lone pixels. It cuts out
@@ -36,7 +36,7 @@ func (e *evidence) partition(parts []image.Rectangle, area image.Rectangle) []im
 		}
 		return parts
 	}
-	if max(area.Dx(), area.Dy()) > searchSide {
+	if max(area.Dx(), area.Dy()) > searchSide && whole.hits > searchHits {
 		longer := rows
 		if area.Dx() > area.Dy() {
 			longer = columns
@@ -93,21 +93,29 @@ type edge struct {
 func (e *evidence) bestStrip(area image.Rectangle, whole tally) (best strip, ok bool) {
 	var slicing profile
 	var thickness int
-	for _, a := range [...]axis{rows, columns} {
+	for i, a := range [...]axis{rows, columns} {
 		first, end := a.extent(area)
 		step := int(a)
+		if end-first > 2*searchSide {
+			step = blockWidth // the halves are sliced finer
+		}
 		for step > 1 && end-first < 3*step {
 			step /= 8
 		}
-		p := e.subdivide(profile{{first, tally{}}, {end, whole}}, 0, area, a, step)
+		p := e.subdivide(append(e.profiles[i][:0], edge{first, tally{}}, edge{end, whole}), 0, area, a, step)
+		e.profiles[i] = p
 		for _, sign := range [...]float64{1, -1} {
 			if s := p.strip(a, whole.rate(), sign); s.difference > best.difference {
 				best, slicing, thickness = s, p, step
 			}
 		}
 	}
+	least := float64(leastContrast)
+	if area.Dx()*area.Dy() < smallArea {
+		least = sharpContrast
+	}
 	// Exact ends can double the difference that whole slices show.
-	if best.difference < leastDifference/2 || contrast(best.inside, best.outside) < (1+leastContrast)/2 {
+	if best.difference < leastDifference/2 || contrast(best.inside, best.outside) < (1+least)/2 {
 		return best, false
 	}
 	for step := thickness / 8; ; step /= 8 {
@@ -125,22 +133,18 @@ func (e *evidence) bestStrip(area image.Rectangle, whole tally) (best strip, ok 
 			break
 		}
 	}
-	least := float64(leastContrast)
-	if area.Dx()*area.Dy() < smallArea {
-		least = sharpContrast
-	}
 	return best, best.difference >= leastDifference && contrast(best.inside, best.outside) >= least
 }
 
 // subdivide cuts slice i of a profile at every multiple of step.
 func (e *evidence) subdivide(p profile, i int, area image.Rectangle, a axis, step int) profile {
 	last, end := p[i], p[i+1].at
-	finer := make(profile, 0, (end-last.at)/step+1)
+	e.finer = e.finer[:0]
 	for at := (last.at/step + 1) * step; at < end; at += step {
 		last = edge{at, last.before.plus(e.sum(a.slice(area, last.at, at)))}
-		finer = append(finer, last)
+		e.finer = append(e.finer, last)
 	}
-	return slices.Insert(p, i+1, finer...)
+	return slices.Insert(p, i+1, e.finer...)
 }
 
 // strip returns the run of slices whose hits most exceed what rate gives, or with a sign of −1 fall

@@ -4,8 +4,6 @@ import (
 	"image"
 	"math"
 	"math/bits"
-
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/mirror"
 )
 
 // The colours, as indices.
@@ -16,18 +14,20 @@ const paper, ink = 0, 1
 type survey struct {
 	all  tally    // of the lone pixels in every row; the rest are from a sample of the rows
 	lone [2]tally // the 8 neighbours are all paper, or all ink
-	// The next two are against the commoner colour, the background.
-	remote tally // all is background to a distance of 2 to 4 pixels
-	paired tally // one neighbour is not background, and all around the two is, to a distance of 1 to 3
-	nearby tally // the trials near a lone pixel, as far off as the next one would lie by chance
-	empty  tally // counts rows: those that should have four lone pixels or more, and of those, the ones with none
+	// The next three are against the commoner colour, the background.
+	remote       tally // all is background to a distance of 2 to 4 pixels
+	paired       tally // one neighbour is not background, and the 10 pixels around the two are
+	remotePaired tally // the same, with more background around the two under light flips
+	nearby       tally // the trials near a lone pixel, as far off as the next one would lie by chance
+	empty        tally // counts rows: those that should have four lone pixels or more, and of those, the ones with none
 }
 
 func (s survey) plus(t survey) survey {
 	return survey{
 		s.all.plus(t.all),
 		[2]tally{s.lone[paper].plus(t.lone[paper]), s.lone[ink].plus(t.lone[ink])},
-		s.remote.plus(t.remote), s.paired.plus(t.paired), s.nearby.plus(t.nearby), s.empty.plus(t.empty),
+		s.remote.plus(t.remote), s.paired.plus(t.paired), s.remotePaired.plus(t.remotePaired),
+		s.nearby.plus(t.nearby), s.empty.plus(t.empty),
 	}
 }
 
@@ -58,9 +58,11 @@ func (s survey) patterned() bool {
 	// Dither dots never touch. Where they and flips are equally many, pairs are at 3/4 of the rate.
 	return s.paired.excess(0.75*rate) < -3.5 ||
 		// Dirt comes in every size, and so has far more pairs than its single pixels explain.
-		s.paired.clearlyAbove(1.5*rate+0.08) ||
-		// Dots on a grid keep their distance, and dots on a line each have two others near.
-		s.nearby.clearlyBelow(0.6*either) || s.nearby.clearlyAbove(2*either) ||
+		s.remotePaired.clearlyAbove(1.5*rate+0.08) ||
+		// Dots that are spaced on purpose keep away from other marks, and from each other.
+		s.remote.clearlyAbove(1.15*rate) || s.nearby.clearlyBelow(0.6*either) ||
+		// Dots on a line each have two others near.
+		s.nearby.clearlyAbove(2*either) ||
 		// The fragments of tiny print keep to its lines. Chance empties under 2% of the rows.
 		s.empty.clearlyAbove(0.05)
 }
@@ -68,10 +70,10 @@ func (s survey) patterned() bool {
 const (
 	// Rows are sampled so as to find about this many hits, which settle a rate to 4%.
 	enoughHits = 600
-	// The surroundings of a pixel reach at most this far. Rows are read in windows of 64 pixels, so
-	// that many at each end of a window serve only as surroundings.
-	reach       = 4
-	windowWidth = 64 - 2*reach
+	// From this rate on, pairs are common enough to show a pattern, and nearby is not tallied.
+	pairsSuffice = 0.04
+	// The surroundings of a pixel reach at most this far.
+	reach = 4
 )
 
 // survey returns the survey of an area whose lone pixels have the tally whole.
@@ -89,7 +91,7 @@ func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 			inInk := e.page.Words()[i] ^ hits
 			s.lone[paper].count(trials&^inInk, hits)
 			s.lone[ink].count(trials&inInk, hits)
-			for hits &= trials; hits != 0; hits &= hits - 1 {
+			for hits &= trials; hits != 0 && whole.rate() < pairsSuffice; hits &= hits - 1 {
 				x := 64*word + bits.TrailingZeros64(hits)
 				around := image.Rect(x, y, x+1, y+1).Inset(-radius).Intersect(area)
 				s.nearby = s.nearby.plus(e.count(around).minus(tally{1, 1}))
@@ -99,19 +101,37 @@ func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 			s.empty = s.empty.plus(tally{1, 1 - min(row.hits, 1)})
 		}
 	}
-	background := -uint64(s.background())
 	// The distance is the largest at which the flips themselves leave about a quarter of the paper clear.
 	distance := min(max(int(0.6/math.Sqrt(whole.rate())-0.5), 2), reach)
 	for y := area.Min.Y + step/2; y < area.Max.Y; y += step {
-		for x := area.Min.X; x < area.Max.X; x += windowWidth {
+		for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
 			var marks [2*reach + 1]uint64
-			for dy := -distance; dy <= distance; dy++ {
-				marks[reach+dy] = mirror.Word(e.page, x-reach, y+dy) ^ background
-			}
-			s.addWindow(&marks, distance, Span(reach, reach+min(area.Max.X-x, windowWidth)))
+			e.marks(marks[reach-distance:reach+distance+1], word, y-distance, 1-s.background())
+			s.addWord(&marks, distance, innerPixels(area, word))
 		}
 	}
 	return s
+}
+
+// marks fills dst with a column of words from row top down, with a bit set for each pixel of a colour.
+// Beyond the page there are none.
+func (e *evidence) marks(dst []uint64, word, top, colour int) {
+	words, stride, invert := e.page.Words(), e.page.Stride(), uint64(0)
+	if colour == paper {
+		invert = Span(0, e.page.Width()-64*word)
+	}
+	for y := range dst {
+		dst[y] = 0
+		if i := (top+y)*stride + word; uint(i) < uint(len(words)) {
+			dst[y] = words[i] ^ invert
+		}
+	}
+}
+
+// innerPixels returns the pixels of a word that are in area, and whose surroundings lie in that word.
+// The others are passed over, which saves reading the words beside it.
+func innerPixels(area image.Rectangle, word int) uint64 {
+	return Span(area.Min.X-64*word, area.Max.X-64*word) & Span(reach, 64-reach)
 }
 
 // beside returns the pixels that have a set bit exactly that far to their left or right.
@@ -125,34 +145,42 @@ func spread(word uint64, distance int) (near uint64) {
 	return near
 }
 
-// addWindow adds the remote and paired trials among some pixels of the middle row of marks, in
-// which a set bit is not background.
-func (s *survey) addWindow(marks *[2*reach + 1]uint64, distance int, pixels uint64) {
-	// Pairs are rarer than lone pixels, so they need one pixel less of clear ground. At a distance
-	// of two, where ? is the trial, # a mark and . background:
-	//
-	//	. . . . .     . . . .     . . .
-	//	. . . . .     . ? # .     . ? .
-	//	. . ? . .     . . . .     . # .
-	//	. . . . .                 . . .
-	//	. . . . .
-	near := distance - 1
-	row, below, others := marks[reach], marks[reach+1], marks[reach-1]
-	for d := 2; d <= near; d++ {
+// addWord adds the remote and paired trials among some pixels of the middle row of marks, in which
+// a set bit is not background. Pairs are rarer than lone pixels, so remote ones get a pixel less of
+// clear ground. With ? for the trial, # for a mark and . for background:
+//
+//	remote at 2     paired at 1
+//	. . . . .     . . . .     . . .
+//	. . . . .     . ? # .     . ? .
+//	. . ? . .     . . . .     . # .
+//	. . . . .                 . . .
+//	. . . . .
+func (s *survey) addWord(marks *[2*reach + 1]uint64, distance int, pixels uint64) {
+	row, others := marks[reach], uint64(0)
+	for d := 1; d <= distance; d++ {
 		others |= marks[reach-d] | marks[reach+d]
 	}
-	column := others | below | marks[reach-distance] | marks[reach+distance]
-	s.remote.count(pixels&^(column|spread(column|row, distance)), row)
+	s.remote.count(pixels&^(others|spread(others|row, distance)), row)
+	s.paired = s.paired.plus(pairs(marks, 1, pixels))
+	s.remotePaired = s.remotePaired.plus(pairs(marks, distance-1, pixels))
+}
 
-	column = others | marks[reach+distance]
-	s.paired.count(pixels&below&^(column|spread(column|row|below, near)), row)
+// pairs tallies the pixels that have a mark below them or to their right, and none else within distance of the two.
+func pairs(marks *[2*reach + 1]uint64, distance int, pixels uint64) (sum tally) {
+	row, below, others := marks[reach], marks[reach+1], marks[reach-1]
+	for d := 2; d <= distance; d++ {
+		others |= marks[reach-d] | marks[reach+d]
+	}
+	column := others | marks[reach+distance+1]
+	sum.count(pixels&below&^(column|spread(column|row|below, distance)), row)
 
 	column = others | below
 	blocked := column | column>>1
-	for d := 1; d <= near; d++ {
+	for d := 1; d <= distance; d++ {
 		blocked |= (column|row)<<d | (column|row)>>(d+1)
 	}
-	s.paired.count(pixels&(row>>1)&^blocked, row)
+	sum.count(pixels&(row>>1)&^blocked, row)
+	return sum
 }
 
 // straightEdges tallies the pixels of an area on the straight edges of strokes of a colour. Unlike
@@ -163,17 +191,14 @@ func (s *survey) addWindow(marks *[2*reach + 1]uint64, distance int, pixels uint
 //	# # # ? # # #
 //	    a a a
 func (e *evidence) straightEdges(area image.Rectangle, colour int) (level, upright tally) {
-	invert := uint64(colour) - 1
 	blank := func(row uint64) uint64 { return ^(row | spread(row, 2)) }
 	alike := func(row uint64) uint64 { return ^((row ^ row<<1) | (row ^ row>>1)) }
-	for x := area.Min.X; x < area.Max.X; x += windowWidth {
-		pixels := Span(reach, reach+min(area.Max.X-x, windowWidth))
-		var r [7]uint64 // the rows from three above the trial to three below
-		for y := area.Min.Y - 6; y < area.Max.Y; y++ {
-			r = [7]uint64{r[1], r[2], r[3], r[4], r[5], r[6], mirror.Word(e.page, x-reach, y+3) ^ invert}
-			if y < area.Min.Y {
-				continue
-			}
+	column := make([]uint64, area.Dy()+6)
+	for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
+		pixels := innerPixels(area, word)
+		e.marks(column, word, area.Min.Y-3, colour)
+		for y := range area.Dy() {
+			r := (*[7]uint64)(column[y:]) // the rows from three above the trial to three below
 			sides := blank(r[2])&alike(r[4]) | blank(r[4])&alike(r[2])
 			level.count(pixels&sides&^spread(^r[3], 3), ^r[3])
 			blankColumn, alikeColumn := ^(r[1] | r[2] | r[3] | r[4] | r[5]), ^((r[2] ^ r[3]) | (r[3] ^ r[4]))

@@ -11,9 +11,6 @@ import (
 // Word returns the 64 pixels that start at (x, y), the first in the lowest bit.
 func Word(p *hopfield.Pattern, x, y int) uint64 {
 	row, width := p.Row(index(y, p.Height())), p.Width()
-	if 0 <= x && x+64 <= width {
-		return span(row, x, 64)
-	}
 	period := periodOf(width)
 	at := (x%period + period) % period
 	var word uint64
