@@ -11,14 +11,15 @@ const (
 	leastRate, leastHits = 0.0004, 16
 	// Over this rate, flips cannot be told from a random picture.
 	mostRate = 0.42
+	// Over this rate, a grain among thin strokes makes them look flipped.
+	heavyRate = 0.25
 	// Up to this rate, some flips must lie far from other marks. Heavier ones leave no such place.
 	lightRate = 0.015
-	// A group is at least this thick, and reaches an edge of the page with at least this many pixels.
-	// A dotted rule has fewer.
+	// A thinner group could be a dotted rule.
 	leastThickness = 8
 	// Log odds that make a case, and that leave no doubt. Among the many tones of a scanned
 	// photograph, some small area will have the former.
-	likely, certain = 2.5, 12
+	likely, certain = 3.5, 15
 )
 
 // random reports whether the group has enough lone pixels, scattered as flips would be.
@@ -43,32 +44,32 @@ func (g *group) plainlyRandom() bool {
 //
 // Random shading, stipple and the points of a scatter plot look just like flips in the background.
 // But they belong to the picture: they stay within the page, and leave the strokes among them whole.
-// So a group must be page-wide, or have flips in its strokes, or be a band across blank paper.
-func (e *evidence) judge(g *group) Rates {
-	if box := g.bounds(); !g.random() || min(box.Dx(), box.Dy()) < leastThickness {
+// So a group must fill the page or its margins, or have flips in its strokes, or be a band across blank paper.
+func (e *evidence) judge(g *group) (rates Rates) {
+	box, page := g.bounds(), e.page.Bounds()
+	if !g.random() || min(box.Dx(), box.Dy()) < leastThickness {
 		return Rates{}
 	}
 	rate, onPaper := g.flips().rate(), g.background() == paper
-	across, down, share := g.extent(e.page.Bounds())
-	wide := share > 0.5 && (across && down || (across || down) && onPaper)
-	// Even flips leave much of a page out of their group only where it has sharp-edged shapes or
-	// pictures. Without those, the group is the middle tones of a picture made of random dots.
-	if wide && (share > 0.85 || e.strokeEdges(g, rate).odds(rate, 0.5) > -certain) {
-		var rates Rates
+	if onPaper && nearlyAll(g.pixels, e.page.Len()) || nearlyAll(g.onEdge(page), 2*(page.Dx()+page.Dy())) {
 		rates[g.background()], rates[1-g.background()] = rate, e.strokeRate(g)
 		return rates
 	}
-	odds := e.strokeOdds(g, rate)
-	blank := onPaper && odds > -likely && 20*g.lone[ink].trials < g.lone[paper].trials
+	odds, edgeOdds := e.strokeOdds(g, rate)
+	spans := box.Dx() == page.Dx() || box.Dy() == page.Dy()
+	blank := onPaper && odds > -likely/2 && 20*g.lone[ink].trials < g.lone[paper].trials
 	var flipped bool
 	switch {
-	case blank && across && down: // the margins around a picture
+	case blank && box == page: // margins, and the paper between pictures
 		flipped = true
 	case g.all.hits < manyHits || rate < 2*leastRate: // a few pitted letters
-	case odds > certain:
-		flipped = !g.remotePaired.clearlyAbove(2*rate + 0.02)
-	case odds > likely || blank && (across || down):
-		flipped = g.plainlyRandom() && e.standsOut(g)
+	// Crisp strokes rule out a picture. No shading crosses the page aslant, so that needs less evidence.
+	case edgeOdds > certain && (odds > likely || odds > -likely/2 && spans && !g.rectangular()):
+		flipped = g.paired.excess(0.75*rate) > -2.5 && !g.remotePaired.clearlyAbove(2*rate+0.02) &&
+			(g.all.hits >= enoughHits || e.standsOut(g))
+	// Without them, only its outline and size tell a patch of flips from one tone of a picture.
+	case odds > likely && rate < heavyRate && (edgeOdds > likely || g.pixels > smallArea/4), blank && spans:
+		flipped = g.rectangular() && g.plainlyRandom() && e.standsOut(g)
 	}
 	if !flipped {
 		return Rates{}
@@ -76,26 +77,26 @@ func (e *evidence) judge(g *group) Rates {
 	return Rates{rate, rate}
 }
 
-// extent reports whether the group reaches both sides of the page, and both its top and its foot.
-// It also returns the share of the page that the group covers.
-func (g *group) extent(page image.Rectangle) (across, down bool, share float64) {
-	var left, right, top, foot int
+func nearlyAll(part, whole int) bool { return 100*part > 85*whole }
+
+// onEdge returns the length of the page's outline that the group has.
+func (g *group) onEdge(page image.Rectangle) (length int) {
 	for _, area := range g.areas {
-		if area.Min.X == 0 {
-			left += area.Dy()
-		}
-		if area.Max.X == page.Max.X {
-			right += area.Dy()
-		}
-		if area.Min.Y == 0 {
-			top += area.Dx()
-		}
-		if area.Max.Y == page.Max.Y {
-			foot += area.Dx()
+		for _, side := range [...]struct{ at, edge, length int }{
+			{area.Min.X, 0, area.Dy()}, {area.Max.X, page.Max.X, area.Dy()},
+			{area.Min.Y, 0, area.Dx()}, {area.Max.Y, page.Max.Y, area.Dx()},
+		} {
+			if side.at == side.edge {
+				length += side.length
+			}
 		}
 	}
-	return min(left, right) >= leastThickness, min(top, foot) >= leastThickness,
-		float64(g.pixels) / float64(page.Dx()*page.Dy())
+	return length
+}
+
+func (g *group) rectangular() bool {
+	box := g.bounds()
+	return 100*g.pixels > 95*box.Dx()*box.Dy()
 }
 
 func (g *group) bounds() (box image.Rectangle) {
@@ -129,19 +130,22 @@ func (e *evidence) strokeRate(g *group) float64 {
 	return rate
 }
 
-// strokeOdds returns the log odds that the group's strokes have flips at rate, and not an eighth of it.
-func (e *evidence) strokeOdds(g *group, rate float64) float64 {
-	inner, edges := e.strokeInsides(g, rate), e.strokeEdges(g, rate)
-	innerOdds, edgeOdds := inner.odds(rate, rate/8), edges.odds(rate, rate/8)
-	most := min(2*rate+0.01, (rate+0.5)/2)
+// strokeOdds returns the log odds that the group's strokes have flips at rate. They are weighed against
+// two other causes: whole strokes, whose gaps the grain bridges at a third of that rate, and the strokes that a
+// random grain forms by chance, in which half the trials or more are hits. It also returns the odds
+// against the second from straight edges alone, which the dark tones of a random grain cannot mimic.
+func (e *evidence) strokeOdds(g *group, rate float64) (odds, edgeOdds float64) {
+	insides, edges := e.strokeInsides(g, rate), e.strokeEdges(g, rate)
+	strokes, most := insides.plus(edges), min(2*rate+0.01, (rate+0.5)/2)
 	switch {
-	case inner.clearlyAbove(most):
-		return math.Inf(-1)
-	case innerOdds < likely && edges.clearlyAbove(most):
-		edgeOdds = 0 // ragged edges, which say nothing of flips
+	case insides.trials < 2*edges.trials && !edges.clearlyAbove(most):
+		strokes = edges // in thin print, most insides are the eyes of letters, or corners that the grain filled
+	case insides.clearlyAbove(most):
+		return math.Inf(-1), 0
+	case edges.clearlyAbove(most):
+		strokes = insides // the edges are ragged, which says nothing of flips
 	}
-	// A random grain has some straight edges by chance, and half or more of those are hits.
-	return min(edgeOdds+innerOdds, max(edges.odds(rate, 0.5), 0))
+	return min(strokes.odds(rate, rate/3), max(strokes.odds(rate, 0.5), 0)), edges.odds(rate, 0.5)
 }
 
 // strokeInsides tallies the lone pixels in the group's strokes: from the survey's sample, if that
@@ -160,7 +164,11 @@ func (e *evidence) strokeInsides(g *group, rate float64) (sum tally) {
 // strokeEdges tallies the straight edges of the group's strokes, until there are enough to test rate.
 func (e *evidence) strokeEdges(g *group, rate float64) tally {
 	var level, upright tally
+	stepped := !g.rectangular()
 	for _, area := range g.areas {
+		if stepped { // the corners of a step lie outside the flips
+			area = area.Inset(min(area.Dx()/5, area.Dy()/5, 12))
+		}
 		if rate*float64(upright.trials) < enoughHits/10 {
 			l, u := e.straightEdges(area, 1-g.background())
 			level, upright = level.plus(l), upright.plus(u)

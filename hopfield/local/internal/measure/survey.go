@@ -43,7 +43,7 @@ func (s survey) background() int {
 func (s survey) flips() tally {
 	lone := s.lone[s.background()]
 	// Under heavier flips, nearly the only remote pixels are in any clean corner of the area.
-	if lone.rate() < 0.07 && s.remote.clearlyBelow(0.8*lone.rate()) {
+	if lone.rate() < 0.07 && s.remote.excess(0.85*lone.rate()) < -2 {
 		return s.remote
 	}
 	if difference(s.lone[paper], s.lone[ink]) > 3 {
