@@ -14,8 +14,11 @@
 //
 // before rounding to integers. The restored image is the sign of x. At [Fast]
 // the updates start from y, and at other efforts from a guess, which a pass of the
-// same form makes with filters of its own. All weights depend on the kind and level of the noise,
-// which [Measure] reads off the page.
+// same form makes with filters of its own.
+//
+// The network removes flips: single pixels that changed colour independently. All
+// its weights depend on their rate and direction, which [Measure] reads off the
+// page, region by region. Pixels outside those regions never change.
 //
 // [Builtin] returns a network that is ready to use, and [Train] adapts it to a
 // kind of page. A [Network] never changes, and may be used from many goroutines.

@@ -87,6 +87,8 @@ func TestMeasureFindsNoneOnCleanPictures(t *testing.T) {
 			return text.Ink(x, y) || cell(x, y) && grain.Ink(x, y)
 		})
 	}
+	ledger, grain := textPage(t, 800, 600, 16, figures), noise.Add(hopfield.NewPattern(800, 600), noise.Flip, 0.1, 1)
+	pictures["shaded rows"] = picture(800, 600, func(x, y int) bool { return ledger.Ink(x, y) || y/64%2 == 1 && grain.Ink(x, y) })
 	for name, clean := range pictures {
 		if got, err := Measure(clean); got != nil || err != nil {
 			t.Errorf("%s: measured %v", name, got)
@@ -146,6 +148,20 @@ func TestARoundPatchIsCleaned(t *testing.T) {
 	}
 	if changed := changesOutside(restored, clean, within(232)); changed > 0 {
 		t.Errorf("%d pixels changed far from it", changed)
+	}
+}
+
+func TestFlipsAroundALargePictureAreCleaned(t *testing.T) {
+	text, code := textPage(t, 800, 600, 28, sentence), noise.Add(hopfield.NewPattern(800, 600), noise.Flip, 0.5, 2)
+	inCode := inside(image.Rect(100, 150, 700, 520))
+	clean := picture(800, 600, func(x, y int) bool { return inCode(x, y) && code.Ink(x, y) || !inCode(x, y) && text.Ink(x, y) })
+	noisy := noise.Add(clean, noise.Flip, 0.03, 1)
+	restored := mustRecall(t, Builtin(), noisy, Options{}).Pattern
+	if before, after := changesOutside(noisy, clean, inCode), changesOutside(restored, clean, inCode); 5*after > before {
+		t.Errorf("%d errors of %d are left around the picture", after, before)
+	}
+	if within := image.Rect(116, 166, 684, 504); !restored.Crop(within).Equal(noisy.Crop(within)) {
+		t.Error("the picture changed")
 	}
 }
 

@@ -29,7 +29,9 @@ var (
 	//go:embed builtin/best.weights
 	bestWeights []byte
 
-	builtin = [...]func() *quantizedFamily{Default: lazily(defaultWeights), Fast: lazily(fastWeights), Best: lazily(bestWeights)}
+	builtin = [...]func() *quantizedFamily{
+		Default: lazily(defaultWeights), Fast: lazily(fastWeights), Best: lazily(bestWeights),
+	}
 )
 
 func lazily(data []byte) func() *quantizedFamily {
@@ -62,7 +64,8 @@ func (n *Network) String() string {
 		origin = "built-in"
 	}
 	side := 2 * shape.Window
-	return fmt.Sprintf("%s local network, effort %v: %d filters of %d×%d pixels, steps: %d", origin, n.effort, shape.Maps, side, side, shape.Updates())
+	return fmt.Sprintf("%s local network, effort %v: %d filters of %d×%d pixels, steps: %d",
+		origin, n.effort, shape.Maps, side, side, shape.Updates())
 }
 
 // Filters returns the symmetric filters W, as they are for 5% flips.

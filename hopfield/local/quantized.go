@@ -11,14 +11,14 @@ import (
 // A hidden neuron's state is conv.Full·h, and a pixel's is half·(x + 1).
 const half = conv.Full / 2
 
-// quantizedFamily are the integer forms of a family, made as pages call for them.
+// A quantizedFamily holds the integer forms of a family, made as regions call for them.
 // Conditions are rounded, so there are only so many.
 type quantizedFamily struct {
 	family  *weights.Family
 	byBlend sync.Map // [weights.Terms]float32 → *quantized
 }
 
-// A quantized is a network for one kind and level of noise, in integers.
+// quantized is the network for one kind and level of noise, in integers.
 type quantized struct {
 	weights       *weights.Set
 	first, update stage
@@ -56,7 +56,8 @@ func quantize(w *weights.Set) *quantized {
 			dx, dy := w.Offset(i % w.Cells())
 			scatter = append(scatter, ringRow(w.Shape, turn-dy)+i/w.Cells()*pitch-dx)
 		}
-		c.scatter = append(c.scatter, conv.NewTaps(append(scatter, slices.Repeat([]int{lastRow, noisyRow}, ownRepeats(w.Shape))...)))
+		own := slices.Repeat([]int{lastRow, noisyRow}, ownRepeats(w.Shape))
+		c.scatter = append(c.scatter, conv.NewTaps(append(scatter, own...)))
 	}
 	return c
 }

@@ -94,7 +94,9 @@ func Train(ctx context.Context, refs []*hopfield.Pattern, options TrainOptions) 
 }
 
 // cleanReferences returns refs with their flips removed by the built-in network.
-func cleanReferences(ctx context.Context, refs []*hopfield.Pattern, workers int) ([]*hopfield.Pattern, Training, error) {
+func cleanReferences(
+	ctx context.Context, refs []*hopfield.Pattern, workers int,
+) ([]*hopfield.Pattern, Training, error) {
 	var training Training
 	var regions []Region
 	refs = slices.Clone(refs)

@@ -17,8 +17,7 @@ const (
 	lightRate = 0.015
 	// A thinner group could be a dotted rule.
 	leastThickness = 8
-	// Log odds that make a case, and that leave no doubt. Among the many tones of a scanned
-	// photograph, some small area will have the former.
+	// Log odds that are wrong at most once in 30, and that leave no doubt.
 	likely, certain = 3.5, 15
 )
 
@@ -44,7 +43,8 @@ func (g *group) plainlyRandom() bool {
 //
 // Random shading, stipple and the points of a scatter plot look just like flips in the background.
 // But they belong to the picture: they stay within the page, and leave the strokes among them whole.
-// So a group must fill the page or its margins, or have flips in its strokes, or be a band across blank paper.
+// So a group must fill the page or its margins, or have flips in its strokes, or be a band across
+// blank paper.
 func (e *evidence) judge(g *group) (rates Rates) {
 	box, page := g.bounds(), e.page.Bounds()
 	if !g.random() || min(box.Dx(), box.Dy()) < leastThickness {
@@ -63,8 +63,10 @@ func (e *evidence) judge(g *group) (rates Rates) {
 	case blank && box == page: // margins, and the paper between pictures
 		flipped = true
 	case g.all.hits < manyHits || rate < 2*leastRate: // a few pitted letters
-	// Crisp strokes rule out a picture. No shading crosses the page aslant, so that needs less evidence.
-	case edgeOdds > certain && (odds > likely || odds > -likely/2 && spans && !g.rectangular()):
+	// Crisp strokes rule out a picture. Shading seldom crosses a page aslant or covers most of it, so
+	// flips that do need only not be ruled out.
+	case edgeOdds > certain && odds > likely,
+		edgeOdds > certain && odds > -likely/2 && spans && (!g.rectangular() || 2*g.pixels > e.page.Len()):
 		flipped = g.paired.excess(0.75*rate) > -2.5 && !g.remotePaired.clearlyAbove(2*rate+0.02) &&
 			(g.all.hits >= enoughHits || e.standsOut(g))
 	// Without them, only its outline and size tell a patch of flips from one tone of a picture.

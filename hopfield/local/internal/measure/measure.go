@@ -5,8 +5,8 @@
 //
 //  1. Cut the page into rectangles, each with an even share of lone pixels (partition.go).
 //  2. Join the adjacent ones that have the same share into groups.
-//  3. Accept a group if its lone pixels lie as chance would put them (survey.go), and its strokes
-//     show that they are not part of the picture.
+//  3. Accept a group if its lone pixels lie as chance would put them (survey.go), and it is not
+//     part of the picture (judge.go).
 //  4. Give pictures, whose own dots hide any flips, the rate of the flips that surround them.
 package measure
 
@@ -53,7 +53,7 @@ func Regions(page *hopfield.Pattern) []Region {
 	groups := e.join(areas, borders)
 	for i, g := range groups {
 		if g.areas[0] == areas[i] {
-			g.rates = e.judge(g)
+			g.rates = e.judge(g) // once for each group
 		}
 	}
 	inherit(groups, borders)
@@ -63,7 +63,8 @@ func Regions(page *hopfield.Pattern) []Region {
 			regions = append(regions, Region{areas[i], g.rates})
 		}
 	}
-	if len(regions) == len(areas) && !slices.ContainsFunc(regions, func(r Region) bool { return r.Rates != regions[0].Rates }) {
+	differs := func(r Region) bool { return r.Rates != regions[0].Rates }
+	if len(regions) == len(areas) && !slices.ContainsFunc(regions, differs) {
 		return []Region{{page.Bounds(), regions[0].Rates}}
 	}
 	return regions
@@ -83,6 +84,45 @@ func findBorders(areas []image.Rectangle) (borders []border) {
 		}
 	}
 	return borders
+}
+
+// A candidate is two areas that may be joined.
+type candidate struct {
+	border
+	difference float64
+}
+
+// candidates returns the pairs of groups, each still of one area, that may be joined, likest first.
+func (e *evidence) candidates(groups []*group, borders []border) []candidate {
+	var candidates []candidate
+	propose := func(i, j int) {
+		if a, b := groups[i], groups[j]; !a.patterned() && !b.patterned() {
+			candidates = append(candidates, candidate{border{i, j}, difference(a.flips(), b.flips())})
+		}
+	}
+	for _, b := range borders {
+		i, j := b[0], b[1]
+		if sideBySide(groups[i].areas[0], groups[j].areas[0]) ||
+			min(groups[i].all.hits, groups[j].all.hits) >= manyHits {
+			propose(i, j)
+		}
+	}
+	// Pictures and heavier bands can split a page's flips, so the page's edge joins areas too.
+	var outer []int
+	for i, g := range groups {
+		if g.all.hits >= manyHits && !g.areas[0].In(e.page.Bounds().Inset(1)) {
+			for _, j := range outer {
+				propose(i, j)
+			}
+			outer = append(outer, i)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.difference, b.difference) })
+	return candidates
+}
+
+func alike(a, b tally) bool {
+	return difference(a, b) < joinDifference || contrast(a, b) < leastContrast
 }
 
 // sideBySide reports whether two areas share a tenth of the shorter outline. A column of decimal
@@ -113,35 +153,9 @@ func (e *evidence) join(areas []image.Rectangle, borders []border) []*group {
 		}
 		groups[i], members[g] = g, []int{i}
 	}
-	type candidate struct {
-		border
-		difference float64
-	}
-	var candidates []candidate
-	propose := func(i, j int) {
-		if a, b := groups[i], groups[j]; !a.patterned() && !b.patterned() {
-			candidates = append(candidates, candidate{border{i, j}, difference(a.flips(), b.flips())})
-		}
-	}
-	for _, b := range borders {
-		if i, j := b[0], b[1]; sideBySide(areas[i], areas[j]) || min(groups[i].all.hits, groups[j].all.hits) >= manyHits {
-			propose(i, j)
-		}
-	}
-	// Pictures and heavier bands can split a page's flips, so the page's edge joins areas too.
-	var outer []int
-	for i, area := range areas {
-		if groups[i].all.hits >= manyHits && !area.In(e.page.Bounds().Inset(1)) {
-			for _, j := range outer {
-				propose(i, j)
-			}
-			outer = append(outer, i)
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.difference, b.difference) })
-	for _, c := range candidates {
+	for _, c := range e.candidates(groups, borders) {
 		a, b := groups[c.border[0]], groups[c.border[1]]
-		if a == b || difference(a.flips(), b.flips()) >= joinDifference && contrast(a.flips(), b.flips()) >= leastContrast {
+		if a == b || !alike(a.flips(), b.flips()) {
 			continue
 		}
 		if len(a.areas) < len(b.areas) {
