@@ -1,7 +1,6 @@
 package imageio
 
 import (
-	"cmp"
 	"io"
 
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf"
@@ -85,16 +84,22 @@ func (w *Rewriter) start() error {
 	return checkComment(w.Comment)
 }
 
-// Write puts a page's Pattern in the place of the Reader's next page. A 1-bit
-// scan that was read and has not changed keeps its own data.
+// Write puts a page's Pattern in the place of the Reader's next page. If it is
+// nil, the scan stays as it is. So does a 1-bit scan that was read and has not
+// changed.
 func (w *Rewriter) Write(page Page) error {
-	if err := cmp.Or(w.start(), checkPattern(page)); err != nil {
+	if err := w.start(); err != nil {
 		return err
 	}
 	if w.written == w.reader.Len() {
 		return errorOf(ErrManyPages, "the PDF has only %d scans to replace", w.written)
 	}
-	w.written++
+	if w.written++; page.Pattern == nil {
+		return nil
+	}
+	if err := checkPattern(page); err != nil {
+		return err
+	}
 	return w.explain(w.copy.Replace(w.reader.scans.list[w.written-1], page.Pattern))
 }
 

@@ -41,7 +41,7 @@ func TestRewriterReplacesScansInOrder(t *testing.T) {
 	var out bytes.Buffer
 	w, replacement := imageio.NewRewriter(&out, r), pagetest.Random(140, 80, 0.1)
 	w.Comment = "a comment"
-	if err := errors.Join(w.Write(imageio.Page{Pattern: replacement}), w.Close()); err != nil {
+	if err := errors.Join(w.Write(imageio.Page{Pattern: replacement}), w.Write(imageio.Page{}), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	after := readPDF(t, out.Bytes(), false)
@@ -54,7 +54,7 @@ func TestRewriterReplacesScansInOrder(t *testing.T) {
 		t.Errorf("the replaced page has %v pixels at %v", second.Pattern.Size(), second.Resolution)
 	}
 	if !third.Pattern.Equal(pagetest.Random(70, 40, 0.2)) {
-		t.Error("a scan that was not written has changed")
+		t.Error("a scan that was given no pattern has changed")
 	}
 	if comment, err := imageio.ReadComment(bytes.NewReader(out.Bytes()), int64(out.Len())); comment != w.Comment {
 		t.Errorf("got the comment %q and the error %v", comment, err)
@@ -72,7 +72,7 @@ func TestRewriterErrors(t *testing.T) {
 	for name, c := range map[string]struct{ got, want error }{
 		"no reader":      {imageio.NewRewriter(io.Discard, nil).Close(), imageio.ErrInvalid},
 		"not for scans":  {imageio.NewRewriter(io.Discard, readPDF(t, file, false)).Write(page), imageio.ErrInvalid},
-		"no pattern":     {scans(io.Discard).Write(imageio.Page{}), imageio.ErrInvalid},
+		"no pixels":      {scans(io.Discard).Write(imageio.Page{Pattern: pagetest.Random(0, 0, 0)}), imageio.ErrInvalid},
 		"too many pages": {errors.Join(full.Write(page), full.Write(page), full.Write(page)), imageio.ErrManyPages},
 		"a failed write": {scans(closed).Close(), io.ErrClosedPipe},
 		"damage":         {imageio.NewRewriter(io.Discard, garbled).Close(), imageio.ErrDamaged},

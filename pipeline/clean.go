@@ -61,6 +61,9 @@ type page struct {
 	cores  int
 	// kept is the output that an earlier run wrote, if it is to stay.
 	kept *hopfield.Pattern
+	// mayStay says that the page can go to the output as it is, which one of a PDF
+	// can. If it is a photograph, it then gives no pattern and no rows.
+	mayStay bool
 }
 
 // cleaned is the output of a page's first trial, and a row for each trial.
@@ -104,7 +107,7 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 			v.Tones = in.Tones
 		}
 		out, err := c.restore(ctx, in, row)
-		if err != nil {
+		if err != nil || p.mayStay && isPhotograph(out) {
 			return cleaned{}, err
 		}
 		if v.Noisy == nil {

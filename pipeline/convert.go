@@ -163,6 +163,8 @@ type fileConversion struct {
 	doc       *input.Document
 	out       *output.PageWriter
 	kept      *input.Document // what an earlier run wrote, if it is to stay
+	// photographs are the numbers of the pages of a PDF that turned out to be no scans.
+	photographs []int
 }
 
 // newEncoder is the one place where a file's Writer is made.
@@ -170,7 +172,7 @@ func (f *fileConversion) newEncoder(w io.Writer, format imageio.Format, comment 
 	if f.cleaner.unrestored && f.cleaner.noise != nil && f.cleaner.noise.kind == noise.Stains {
 		return output.NewGreyEncoder(w, comment)
 	}
-	if f.rewrites(format) {
+	if f.doc.Rewritable() {
 		rewriter := imageio.NewRewriter(w, f.doc.Reader)
 		rewriter.Comment = comment
 		return rewriter
@@ -186,7 +188,7 @@ func (f *fileConversion) openKept(ctx context.Context) (*input.Document, error) 
 	if !f.out.Current() {
 		return nil, nil
 	}
-	read := imageio.Options{Password: f.Read.Password, Scans: f.rewrites(imageio.FormatOf(f.out.Names[0]))}
+	read := imageio.Options{Password: f.Read.Password, Scans: f.doc.Rewritable()}
 	kept, err := input.At(f.to.Dir(), read).Open(f.out.Names...)
 	if err == nil {
 		err = batch.Pages[imageio.Page]{
@@ -249,7 +251,7 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 	f.monitor.Advance(0, uncounted)
 	defer func() { f.monitor.Advance(uncounted, 0) }()
 	err = batch.Pages[cleaned]{
-		Count: f.doc.Pages(),
+		Count: f.doc.Pages(), Label: f.doc.Label,
 		Memory: func(index int) int64 {
 			bytes, _ := f.cleaner.memory(f.doc.Header(index))
 			return bytes
@@ -258,6 +260,7 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 			name, _ := f.doc.Origin(index)
 			_, most := f.cleaner.memory(f.doc.Header(index))
 			p := page{name: name, number: f.doc.Number(index), cores: min(cores, most)}
+			p.mayStay = f.doc.Rewritable() && f.cleaner.noise == nil
 			if p.Page, err = f.readPage(f.doc, index); err != nil {
 				return result, err
 			}
@@ -273,7 +276,9 @@ func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page
 			for i := range result.rows {
 				_, result.rows[i].InputSHA256 = f.doc.Origin(index)
 			}
-			rows = append(rows, result.rows...)
+			if rows = append(rows, result.rows...); len(result.rows) == 0 {
+				f.photographs = append(f.photographs, max(f.doc.Number(index), 1))
+			}
 			if uncounted > 0 {
 				uncounted--
 				f.monitor.Advance(1, 0)

@@ -121,8 +121,8 @@ func (j *job) eachFile(ctx context.Context, count int, file func(index int) (*in
 func (j *job) readPage(doc *input.Document, index int) (imageio.Page, error) {
 	p, err := doc.Scan(index)
 	if p.DamagedRows > 0 {
-		j.monitor.Warn("%s: %d rows of page %d were damaged in the file and have been patched; check that page by eye",
-			doc.Path(), p.DamagedRows, index+1)
+		j.monitor.Warn("%s: %d rows of %s were damaged in the file and have been patched; check that page by eye",
+			doc.Path(), p.DamagedRows, doc.Label(index))
 	}
 	return p, err
 }

@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"image"
 	"path"
 	"path/filepath"
+	"slices"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/input"
@@ -40,14 +43,18 @@ func (c *conversion) open(ctx context.Context, t output.Task) (*input.Document, 
 	return c.in.Open(t.Input)
 }
 
-// rewrites reports whether the input is a PDF that is written again as one.
-func (f *fileConversion) rewrites(format imageio.Format) bool {
-	return format == imageio.PDF && !f.book && f.doc.Reader.Format() == imageio.PDF
+// isPhotograph reports whether one picture fills a page, such as a cover or a
+// plate. Black and white could only harm it.
+func isPhotograph(result model.Result) bool {
+	const leastShare = 0.9
+	return result.Binarized != nil && slices.ContainsFunc(result.Binarized.Pictures, func(r image.Rectangle) bool {
+		return float64(r.Dx()*r.Dy()) >= leastShare*float64(result.Binarized.Pattern.Len())
+	})
 }
 
 // noteUntouched accounts for the pages of a PDF that stayed as they were.
 func (f *fileConversion) noteUntouched(t output.Task) {
-	if f.book {
+	if !f.doc.Rewritable() {
 		return
 	}
 	left := f.doc.Reader.Untouched()
@@ -57,7 +64,7 @@ func (f *fileConversion) noteUntouched(t output.Task) {
 			pages = append(pages, report.Untouched{Name: f.name, Page: number, Reason: reason, Output: path.Join(f.folder, t.Output)})
 		}
 	}
-	add(left.NotScans, report.NotScan)
+	add(slices.Concat(left.NotScans, f.photographs), report.NotScan)
 	add(left.Layered, report.Layered)
 	f.monitor.LeftAlone(pages)
 	if len(left.Layered) > 0 {

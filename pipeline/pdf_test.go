@@ -1,13 +1,17 @@
 package pipeline
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"image"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered"
+	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
@@ -45,9 +49,9 @@ func TestPDFsAreRewrittenAndUntouchedPagesCounted(t *testing.T) {
 		"book.pdf": maskFirstScan(book), "blank.pdf": blankPages(book), "signed.pdf": signed(book),
 		"cut.pdf": book[:900],
 	}.write(t)
-	out, model := t.TempDir(), wholeModel(t, files{"a.png": png(t, 2)}.write(t))
+	out, path := t.TempDir(), wholeModel(t, files{"a.png": png(t, 2)}.write(t))
 	var warnings []string
-	options := DenoiseOptions{Model: model}
+	options := DenoiseOptions{Model: path}
 	options.OnWarning = func(text string) { warnings = append(warnings, text) }
 	r, err := Denoise(t.Context(), in, out, options)
 	must(t, err)
@@ -77,6 +81,33 @@ func TestPDFsAreRewrittenAndUntouchedPagesCounted(t *testing.T) {
 	must(t, err)
 	equal(t, "files kept", again.Resumed, 2)
 	equal(t, "untouched pages of kept files", again.Untouched, r.Untouched)
+}
+
+// framing is a model that finds one picture on any page.
+type framing struct {
+	model.Model
+	picture image.Rectangle
+}
+
+func (m framing) Clean(_ context.Context, tones *image.Gray, _ model.Options) (model.Result, error) {
+	p := hopfield.NewPattern(tones.Rect.Dx(), tones.Rect.Dy())
+	return model.Result{Pattern: p, Binarized: &layered.Binarized{Pattern: p, Pictures: []image.Rectangle{m.picture}}}, nil
+}
+
+func TestAPhotographInAPDFStays(t *testing.T) {
+	j, err := newJob(Options{})
+	must(t, err)
+	tones := imageio.Page{Tones: image.NewGray(image.Rect(0, 0, 100, 100))}
+	for _, c := range []struct {
+		height       int
+		inPDF, stays bool
+	}{{95, true, true}, {60, true, false}, {95, false, false}} {
+		cleaner, err := new(DenoiseOptions).cleaner(j, framing{model.Builtin(), image.Rect(0, 0, 100, c.height)})
+		must(t, err)
+		result, err := cleaner.clean(t.Context(), page{Page: tones, mayStay: c.inPDF})
+		must(t, err)
+		equal(t, fmt.Sprintf("%+v", c), result.page.Pattern == nil && len(result.rows) == 0, c.stays)
+	}
 }
 
 func TestPDFPagesBecomeImagesEvenIfSigned(t *testing.T) {

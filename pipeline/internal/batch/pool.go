@@ -77,6 +77,8 @@ func contain(work func() error) (err error) {
 // Pages describes the work on the pages of one file.
 type Pages[T any] struct {
 	Count int
+	// Label, if set, returns what errors call a page, in place of its position.
+	Label func(index int) string
 	// Memory returns the most bytes that a page needs until it is delivered.
 	Memory func(index int) int64
 	// Work is called for several pages at once, and may use so many cores.
@@ -167,6 +169,9 @@ func (w Pages[T]) runPage(ctx context.Context, s Slot, index int, need int64, ea
 func (w Pages[T]) onPage(index int, err error) error {
 	if err == nil || w.Count == 1 {
 		return err
+	}
+	if w.Label != nil {
+		return fault.In(w.Label(index), err)
 	}
 	return fault.In(fmt.Sprintf("page %d of %d", index+1, w.Count), err)
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
@@ -63,6 +64,20 @@ func (d *Document) Number(index int) int {
 		return index + 1
 	}
 	return d.Reader.Number(index)
+}
+
+// Rewritable reports whether the document is a PDF from [Folder.ForRewriting],
+// whose pages are only its scans.
+func (d *Document) Rewritable() bool {
+	return d.folder.read.Scans && d.Reader != nil && d.Reader.Format() == imageio.PDF
+}
+
+// Label returns what messages call the page at index.
+func (d *Document) Label(index int) string {
+	if d.Rewritable() {
+		return fmt.Sprintf("page %d", max(d.Number(index), 1))
+	}
+	return fmt.Sprintf("page %d of %d", index+1, d.Pages())
 }
 
 // Origin returns the name of the input that holds the page at index, and its

@@ -51,9 +51,6 @@ func (c *Copy) Replace(s *Stream, changes Dict, data []byte) error {
 func (c *Copy) Close(comment string) error {
 	trailer := c.from.Trailer.Without(
 		"Prev", "XRefStm", "Type", "W", "Index", "Length", "Filter", "DecodeParms", "DL", "DocChecksum")
-	if id := c.from.Array(trailer["ID"]); id != nil {
-		trailer["ID"] = id
-	}
 	// Going breadth first visits neighbours together, which suits the cache of
 	// object streams.
 	var queue []Ref

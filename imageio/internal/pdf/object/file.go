@@ -69,6 +69,8 @@ func Open(src *raster.Source, password string) (*File, error) {
 	if err := f.readCrossReferences(); err != nil {
 		return nil, err
 	}
+	// The ID is never encrypted, so it is resolved before the file is unlocked.
+	f.Trailer["ID"] = mapLeaves(f.Array(f.Trailer["ID"]), func(part Object) Object { return As[String](f, part) })
 	if f.Trailer["Encrypt"] != nil {
 		lock, err := f.unlock(password)
 		if err != nil {

@@ -81,8 +81,8 @@ func appendWithLength(dict Dict, length int64) []byte {
 // one line or empty. It keeps the first half of the trailer's ID, which names
 // the document and enters its encryption key, and sets the second.
 func (w *Writer) Close(trailer Dict, comment string) error {
-	trailer = trailer.Without()
 	id, _ := trailer["ID"].(Array)
+	trailer = trailer.Without("ID")
 	w.digest.Write(Append(nil, id))
 	if version := String(w.digest.Sum(nil)[:16]); len(id) > 0 {
 		trailer["ID"] = Array{id[0], version}
