@@ -56,7 +56,7 @@ func (e *evidence) judge(g *group) (rates Rates) {
 		return rates
 	}
 	odds, edgeOdds := e.strokeOdds(g, rate)
-	spans := box.Dx() == page.Dx() || box.Dy() == page.Dy()
+	spans, large := box.Dx() == page.Dx() || box.Dy() == page.Dy(), 2*g.pixels > e.page.Len()
 	blank := onPaper && odds > -likely/2 && 20*g.lone[ink].trials < g.lone[paper].trials
 	var flipped bool
 	switch {
@@ -66,9 +66,9 @@ func (e *evidence) judge(g *group) (rates Rates) {
 	// Crisp strokes rule out a picture. Shading seldom crosses a page aslant or covers most of it, so
 	// flips that do need only not be ruled out.
 	case edgeOdds > certain && odds > likely,
-		edgeOdds > certain && odds > -likely/2 && spans && (!g.rectangular() || 2*g.pixels > e.page.Len()):
+		edgeOdds > certain && odds > -likely/2 && spans && (large || !g.rectangular()):
 		flipped = g.paired.excess(0.75*rate) > -2.5 && !g.remotePaired.clearlyAbove(2*rate+0.02) &&
-			(g.all.hits >= enoughHits || e.standsOut(g))
+			(large || g.all.hits >= enoughHits || e.standsOut(g))
 	// Without them, only its outline and size tell a patch of flips from one tone of a picture.
 	case odds > likely && rate < heavyRate && (edgeOdds > likely || g.pixels > smallArea/4), blank && spans:
 		flipped = g.rectangular() && g.plainlyRandom() && e.standsOut(g)
