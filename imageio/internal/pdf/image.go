@@ -96,6 +96,12 @@ func (p *picture) bilevel() bool {
 	return p.depth == 1 && (p.space == nil || p.space.components() == 1)
 }
 
+// colourless reports whether the image is sure to be grey. JPEG 2000 may name a
+// colour space of its own.
+func (p *picture) colourless() bool {
+	return p.space != nil && p.codec.Name != "JPXDecode" && p.layout().Colourless()
+}
+
 func (p *picture) chooseDecoder() error {
 	stored := 2 * p.stream.Len()
 	p.decode, p.memory = p.decodeWithPDFium, pdfium.Memory(p.work(), p.size, p.stream.Len())

@@ -219,6 +219,7 @@ func (p *page) scanned() raster.Page {
 	at := p.large[0].image
 	return raster.Page{
 		Size: at.size, Resolution: p.resolution(at.size, at.matrix), Orientation: at.matrix.orientation(p.quarters),
-		Bilevel: p.scan.bilevel(), Memory: p.scan.memory, Decode: p.scan.decode,
+		Bilevel: p.scan.bilevel(), Colourless: p.scan.colourless(),
+		Memory: p.scan.memory, Decode: p.scan.decode,
 	}
 }
