@@ -78,7 +78,7 @@ func rowsThat(rows []*Row, keep func(*Row) bool) (kept []*Row) {
 // account says how many pages had each action and how many need a look, in sentences and as headlines.
 func account(rows []*Row) (sentences []string, headlines []headline) {
 	add := func(name string, count int, detail string) {
-		sentences = append(sentences, strings.ToUpper(name[:1])+name[1:]+": "+figure.Counted(count, "page")+detail+".")
+		sentences = append(sentences, strings.ToUpper(name[:1])+name[1:]+": "+countPages(count, rows)+detail+".")
 		headlines = append(headlines, headline{Name: name, Value: figure.Count(count)})
 	}
 	for _, a := range actions() {
@@ -96,13 +96,21 @@ func account(rows []*Row) (sentences []string, headlines []headline) {
 // pageRemarks tells of what only some pages have.
 func pageRemarks(rows []*Row) (remarks []string) {
 	if count := len(rowsThat(rows, func(r *Row) bool { return r.cleaning().Dithered > 0 })); count > 0 {
-		remarks = append(remarks, "Pictures were dithered on "+figure.Counted(count, "page")+".")
+		remarks = append(remarks, "Pictures were dithered on "+countPages(count, rows)+".")
 	}
 	if count := len(rowsThat(rows, func(r *Row) bool { return r.cleaning().SmallPrint })); count > 0 {
-		remarks = append(remarks, "The print on "+figure.Counted(count, "page")+
+		remarks = append(remarks, "The print on "+countPages(count, rows)+
 			" is too small for black and white; scan at a higher resolution.")
 	}
 	return remarks
+}
+
+// countPages spells a count of some of the rows, which with several trials are not a page each.
+func countPages(count int, rows []*Row) string {
+	if rows[0].Trial > 0 {
+		return figure.Counted(count, "noisy image")
+	}
+	return figure.Counted(count, "page")
 }
 
 // noiseRemarks tells the noise that was measured from a level that was given.
@@ -117,7 +125,7 @@ func noiseRemarks(rows []*Row, setting string) []string {
 	if len(noises) == 0 {
 		return nil
 	}
-	return []string{"Noise measured on " + figure.Counted(len(noises), "page") + ": " + describeNoise(noises...) + "."}
+	return []string{"Noise measured on " + countPages(len(noises), rows) + ": " + describeNoise(noises...) + "."}
 }
 
 // describeNoise gives the range of each rate apart, since each is a share of something else.
@@ -150,5 +158,5 @@ func recallRemarks(rows []*Row) []string {
 		return []string{fmt.Sprintf("Recall took %s ms and %s steps on average.", t.meanMilliseconds(), t.meanSteps())}
 	}
 	return []string{fmt.Sprintf("Recall ran on %s of %s, and there took %s ms and %s steps on average.",
-		figure.Count(len(ran)), figure.Counted(len(rows), "page"), t.meanMilliseconds(), t.meanSteps())}
+		figure.Count(len(ran)), countPages(len(rows), rows), t.meanMilliseconds(), t.meanSteps())}
 }
