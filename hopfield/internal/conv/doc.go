@@ -12,6 +12,7 @@ package conv
 import "slices"
 
 //go:generate go run -C ../_generate ./conv -pkg conv -out ../conv/kernels_amd64.s -stubs ../conv/kernels_amd64.go
+//go:generate go run -C ../_generate ./conv/arm64
 
 // Taps are the offsets, in elements, from a position to each of its inputs.
 type Taps struct {

@@ -26,25 +26,25 @@ func accumulateAVX512(dst *float32, pitch int, src *float32, taps *uint32, count
 func correlateAVX512(sums *float32, planes *float32, pitch int, src *float32, taps *uint32, n int)
 
 //go:noescape
-func clampAVX2(values *float32, n int, low float32, high float32)
+func clampVector(values *float32, n int, low float32, high float32)
 
 //go:noescape
-func gateAVX2(gradient *float32, states *float32, n int, low float32, high float32)
+func gateVector(gradient *float32, states *float32, n int, low float32, high float32)
 
 //go:noescape
-func unpackAVX2(cells *uint32, upper *uint64, lower *uint64, n int)
+func unpackVector(cells *uint32, upper *uint64, lower *uint64, n int)
 
 //go:noescape
-func packAVX2(upper *uint64, lower *uint64, cells *uint32, n int)
+func packVector(upper *uint64, lower *uint64, cells *uint32, n int)
 
 //go:noescape
-func splitAVX2(even *uint32, odd *uint32, sums *uint32, n int)
+func splitVector(even *uint32, odd *uint32, sums *uint32, n int)
 
 //go:noescape
-func mergeAVX2(sums *uint32, even *uint32, odd *uint32, n int)
+func mergeVector(sums *uint32, even *uint32, odd *uint32, n int)
 
 //go:noescape
-func highestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+func highestVector(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
 
 //go:noescape
-func lowestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+func lowestVector(dst *uint8, a *uint8, b *uint8, c *uint8, n int)

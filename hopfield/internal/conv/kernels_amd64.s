@@ -1139,9 +1139,9 @@ positions:
 	VZEROUPPER
 	RET
 
-// func clampAVX2(values *float32, n int, low float32, high float32)
+// func clampVector(values *float32, n int, low float32, high float32)
 // Requires: AVX, AVX2, SSE
-TEXT ·clampAVX2(SB), NOSPLIT, $0-24
+TEXT ·clampVector(SB), NOSPLIT, $0-24
 	MOVQ         values+0(FP), AX
 	MOVSS        low+16(FP), X0
 	VBROADCASTSS X0, Y0
@@ -1159,9 +1159,9 @@ positions:
 	VZEROUPPER
 	RET
 
-// func gateAVX2(gradient *float32, states *float32, n int, low float32, high float32)
+// func gateVector(gradient *float32, states *float32, n int, low float32, high float32)
 // Requires: AVX, AVX2, SSE
-TEXT ·gateAVX2(SB), NOSPLIT, $0-32
+TEXT ·gateVector(SB), NOSPLIT, $0-32
 	MOVQ         gradient+0(FP), AX
 	MOVQ         states+8(FP), CX
 	MOVSS        low+24(FP), X0
@@ -1201,9 +1201,9 @@ DATA fullStates<>+16(SB)/8, $0x4040404040404040
 DATA fullStates<>+24(SB)/8, $0x4040404040404040
 GLOBL fullStates<>(SB), RODATA|NOPTR, $32
 
-// func unpackAVX2(cells *uint32, upper *uint64, lower *uint64, n int)
+// func unpackVector(cells *uint32, upper *uint64, lower *uint64, n int)
 // Requires: AVX, AVX2
-TEXT ·unpackAVX2(SB), NOSPLIT, $0-32
+TEXT ·unpackVector(SB), NOSPLIT, $0-32
 	MOVQ    cells+0(FP), AX
 	MOVQ    upper+8(FP), CX
 	MOVQ    lower+16(FP), DX
@@ -1260,9 +1260,9 @@ DATA halfToSign<>+16(SB)/8, $0x6060606060606060
 DATA halfToSign<>+24(SB)/8, $0x6060606060606060
 GLOBL halfToSign<>(SB), RODATA|NOPTR, $32
 
-// func packAVX2(upper *uint64, lower *uint64, cells *uint32, n int)
+// func packVector(upper *uint64, lower *uint64, cells *uint32, n int)
 // Requires: AVX, AVX2
-TEXT ·packAVX2(SB), NOSPLIT, $0-32
+TEXT ·packVector(SB), NOSPLIT, $0-32
 	MOVQ    upper+0(FP), AX
 	MOVQ    lower+8(FP), CX
 	MOVQ    cells+16(FP), DX
@@ -1307,9 +1307,9 @@ words:
 	VZEROUPPER
 	RET
 
-// func splitAVX2(even *uint32, odd *uint32, sums *uint32, n int)
+// func splitVector(even *uint32, odd *uint32, sums *uint32, n int)
 // Requires: AVX, AVX2
-TEXT ·splitAVX2(SB), NOSPLIT, $0-32
+TEXT ·splitVector(SB), NOSPLIT, $0-32
 	MOVQ         even+0(FP), AX
 	MOVQ         odd+8(FP), CX
 	MOVQ         sums+16(FP), DX
@@ -1342,9 +1342,9 @@ cells:
 	VZEROUPPER
 	RET
 
-// func mergeAVX2(sums *uint32, even *uint32, odd *uint32, n int)
+// func mergeVector(sums *uint32, even *uint32, odd *uint32, n int)
 // Requires: AVX, AVX2
-TEXT ·mergeAVX2(SB), NOSPLIT, $0-32
+TEXT ·mergeVector(SB), NOSPLIT, $0-32
 	MOVQ         sums+0(FP), AX
 	MOVQ         even+8(FP), CX
 	MOVQ         odd+16(FP), DX
@@ -1382,9 +1382,9 @@ cells:
 	VZEROUPPER
 	RET
 
-// func highestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+// func highestVector(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
 // Requires: AVX, AVX2
-TEXT ·highestAVX2(SB), NOSPLIT, $0-40
+TEXT ·highestVector(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ b+16(FP), DX
@@ -1405,9 +1405,9 @@ bytes:
 	VZEROUPPER
 	RET
 
-// func lowestAVX2(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
+// func lowestVector(dst *uint8, a *uint8, b *uint8, c *uint8, n int)
 // Requires: AVX, AVX2
-TEXT ·lowestAVX2(SB), NOSPLIT, $0-40
+TEXT ·lowestVector(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ b+16(FP), DX

@@ -2,10 +2,6 @@
 
 package overlap
 
-func addDistances(dst []int64, rows []uint64, stride int, probe []uint64) {
-	addDistancesGeneric(dst, rows, stride, probe)
-}
-
 func dot(wide, narrow []int64) int64                      { return dotGeneric(wide, narrow) }
 func addScaled(dst, wide []int64, narrow int64)           { addScaledGeneric(dst, wide, narrow) }
 func signs(dst []uint64, values []int32) uint32           { return signsGeneric(dst, values) }

@@ -1,7 +1,7 @@
 // Package overlap holds the vector kernels of the whole-image networks:
 // products of a matrix of ±1 values, stored as bits, with vectors.
 //
-// Everything is integer arithmetic, so the AVX-512, AVX2 and plain Go versions
+// Everything is integer arithmetic, so the assembly and the plain Go versions
 // agree bit for bit. The exported functions check lengths and panic on a
 // mismatch; the kernels behind them check nothing.
 package overlap
@@ -12,6 +12,7 @@ import (
 )
 
 //go:generate go run -C ../_generate ./overlap -out ../overlap/kernels_amd64.s -stubs ../overlap/kernels_amd64.go -pkg overlap
+//go:generate go run -C ../_generate ./overlap/arm64
 
 // Lanes is the number of 64-bit words in the widest vector. Slices of words
 // are a multiple of it long, which spares the kernels a loop for the tail.

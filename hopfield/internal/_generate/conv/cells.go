@@ -7,7 +7,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
-// These kernels move eight cells a vector and wait on memory, so AVX2 serves both levels.
+// These kernels move eight cells a vector and wait on memory, so AVX2 serves AVX-512 too.
 
 // table declares 32 bytes of constants.
 func table(name string, byteAt func(i int) byte) operand.Mem {
@@ -27,7 +27,7 @@ func unpack() {
 	sources := table("pixelSources", func(i int) byte { return byte(i&2 + i/16) })
 	masks := table("pixelMasks", func(i int) byte { return 1 << (i/4%4*2 + i&1) })
 	fulls := table("fullStates", func(int) byte { return 64 })
-	emit.Begin("unpackAVX2", "func(cells *uint32, upper, lower *uint64, n int)")
+	emit.Begin("unpackVector", "func(cells *uint32, upper, lower *uint64, n int)")
 	cells, upper, lower := emit.Param("cells"), emit.Param("upper"), emit.Param("lower")
 	source, mask, full, both, v := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
 	build.VMOVDQU(sources, source)
@@ -55,7 +55,7 @@ func pack() {
 	// Within each half of a vector, the upper pixels first and then the lower ones.
 	rows := table("pixelRows", func(i int) byte { return byte(i%8/2*4 + i%16/8*2 + i&1) })
 	lifts := table("halfToSign", func(int) byte { return 128 - 32 })
-	emit.Begin("packAVX2", "func(upper, lower *uint64, cells *uint32, n int)")
+	emit.Begin("packVector", "func(upper, lower *uint64, cells *uint32, n int)")
 	upper, lower, cells := emit.Param("upper"), emit.Param("lower"), emit.Param("cells")
 	order, lift, v, signs := build.YMM(), build.YMM(), build.YMM(), build.GP32()
 	build.VMOVDQU(rows, order)

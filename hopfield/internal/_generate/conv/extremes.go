@@ -8,7 +8,7 @@ import (
 )
 
 func extremes(name string, extreme func(...operand.Op)) {
-	emit.Begin(name+"AVX2", "func(dst, a, b, c *uint8, n int)")
+	emit.Begin(name+"Vector", "func(dst, a, b, c *uint8, n int)")
 	dst, a, b, c, v := emit.Param("dst"), emit.Param("a"), emit.Param("b"), emit.Param("c"), build.YMM()
 	emit.Repeat("bytes", emit.Param("n"), 32, func() {
 		build.VMOVDQU(at(a, 0), v)

@@ -93,10 +93,10 @@ func broadcastParam(name string) reg.VecVirtual {
 	return v
 }
 
-// The element-wise kernels wait on the cache, so AVX2 serves both levels.
+// The element-wise kernels wait on the cache, so AVX2 serves AVX-512 too.
 
 func clamp() {
-	emit.Begin("clampAVX2", "func(values *float32, n int, low, high float32)")
+	emit.Begin("clampVector", "func(values *float32, n int, low, high float32)")
 	values, low, high, v := emit.Param("values"), broadcastParam("low"), broadcastParam("high"), build.YMM()
 	emit.Repeat("positions", emit.Param("n"), 8, func() {
 		build.VMAXPS(at(values, 0), low, v)
@@ -109,7 +109,7 @@ func clamp() {
 
 func gate() {
 	const less, greater = operand.U8(0x11), operand.U8(0x1e)
-	emit.Begin("gateAVX2", "func(gradient, states *float32, n int, low, high float32)")
+	emit.Begin("gateVector", "func(gradient, states *float32, n int, low, high float32)")
 	gradient, states, low, high := emit.Param("gradient"), emit.Param("states"), broadcastParam("low"), broadcastParam("high")
 	above, below := build.YMM(), build.YMM()
 	emit.Repeat("positions", emit.Param("n"), 8, func() {

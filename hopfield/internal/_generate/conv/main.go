@@ -1,4 +1,4 @@
-// Command conv generates the assembly of package conv.
+// Command conv generates the x86-64 assembly of package conv.
 package main
 
 import (

@@ -19,7 +19,7 @@ func sumConstants() (zero, full reg.VecPhysical) {
 }
 
 func split() {
-	emit.Begin("splitAVX2", "func(even, odd, sums *uint32, n int)")
+	emit.Begin("splitVector", "func(even, odd, sums *uint32, n int)")
 	even, odd, sums := emit.Param("even"), emit.Param("odd"), emit.Param("sums")
 	zero, full := sumConstants()
 	emit.Repeat("cells", emit.Param("n"), 8, func() {
@@ -40,7 +40,7 @@ func split() {
 }
 
 func merge() {
-	emit.Begin("mergeAVX2", "func(sums, even, odd *uint32, n int)")
+	emit.Begin("mergeVector", "func(sums, even, odd *uint32, n int)")
 	sums, even, odd := emit.Param("sums"), emit.Param("even"), emit.Param("odd")
 	zero, full := sumConstants()
 	build.VPXOR(reg.Y13, reg.Y13, reg.Y13)

@@ -1,5 +1,5 @@
-// Command overlap generates the assembly of package overlap. The plain Go twin
-// of each kernel, in that package, is its specification.
+// Command overlap generates the x86-64 assembly of package overlap. The plain Go
+// twin of each kernel, in that package, is its specification.
 package main
 
 import (
