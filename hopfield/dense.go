@@ -13,11 +13,14 @@ import (
 // the next greatest. That is exact, and needs no exponentials.
 type dense struct{ refs stack }
 
-func (d dense) track(s *state) tracker { return &denseTracker{state: s, refs: d.refs} }
+func (d dense) track(s *state) tracker {
+	return &denseTracker{state: s, refs: d.refs, beta: 1 + math.Log(float64(d.refs.len()))}
+}
 
 type denseTracker struct {
 	*state
 	refs    stack
+	beta    float64
 	m       []int64 // the overlaps; nil when out of date
 	leaders []int   // the references with the greatest overlap; nil when out of date
 	sole    bool    // the leaders are copies of one pattern, which moves towards it keep in the lead
@@ -136,12 +139,12 @@ func (t *denseTracker) energy() float64 {
 func (t *denseTracker) energyOf(m func(ref int) int64) float64 {
 	const negligible = 40 // a lead beyond which the terms, all together, are lost in rounding
 	count := t.refs.len()
-	beta, best, sum := 1+math.Log(float64(count)), m(0), 0.0
+	beta, best, sum := t.beta, m(0), 0.0
 	for ref := range count {
 		best = max(best, m(ref))
 	}
 	for ref := range count {
-		if lead := best - m(ref); lead < negligible {
+		if lead := best - m(ref); min(beta, 1)*float64(lead) < negligible {
 			sum += math.Exp(-beta * float64(lead))
 		}
 	}

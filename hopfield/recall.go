@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
@@ -21,6 +22,9 @@ type Options struct {
 	Fraction float64
 	// Annealing, unless it is zero, makes the first steps stochastic.
 	Annealing Annealing
+	// Beta, unless zero, replaces the [Dense] rule's β of 1 + ln P. The lower it is,
+	// the more references blend. Recall is then slower, and in floating point.
+	Beta float64
 	// Seed fixes every random choice.
 	Seed uint64
 	// MaxSteps limits the steps. Zero sets no limit.
@@ -70,6 +74,8 @@ func (o Options) validate(size image.Point) error {
 		return fmt.Errorf("hopfield: fraction %v is not between 0 and 1", o.Fraction)
 	case !(a.Start >= 0 && a.End >= 0) || a.Steps < 0:
 		return fmt.Errorf("hopfield: annealing %+v needs values of zero or more", a)
+	case !(o.Beta >= 0 && o.Beta <= math.MaxFloat32):
+		return fmt.Errorf("hopfield: β is %v; give a positive number, or 0 for the default", o.Beta)
 	case o.MaxSteps < 0:
 		return fmt.Errorf("hopfield: step limit %d is negative; use 0 for no limit", o.MaxSteps)
 	}

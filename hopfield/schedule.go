@@ -3,6 +3,7 @@ package hopfield
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -41,6 +42,8 @@ func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run
 	switch {
 	case !n.made():
 		return nil, errUnmade
+	case opts.Beta != 0 && n.rule != Dense:
+		return nil, fmt.Errorf("hopfield: β is a setting of the dense rule, not of %v", n.rule)
 	case input == nil:
 		return nil, errNilInput
 	case input.Size() != n.size:
@@ -65,7 +68,11 @@ func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run
 	for i, word := range r.unknown {
 		r.ink[i] &^= word
 	}
-	r.fields = n.coupling.track(&r.state)
+	if opts.Beta == 0 {
+		r.fields = n.coupling.track(&r.state)
+	} else {
+		r.fields = &softTracker{denseTracker: denseTracker{state: &r.state, refs: n.refs, beta: opts.Beta}}
+	}
 	return r, nil
 }
 

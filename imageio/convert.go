@@ -49,6 +49,12 @@ func decide(page Page) (Page, error) {
 // convert makes a page's Tones and Pattern, resized and upright. It may change
 // pixels, but not their chroma.
 func (o Options) convert(pixels raster.Pixels, orientation raster.Orientation) Page {
+	if o.Invert {
+		pixels.Tones = [2]uint8{^pixels.Tones[0], ^pixels.Tones[1]}
+		for i := 0; pixels.Grey != nil && i < len(pixels.Grey.Pix); i++ {
+			pixels.Grey.Pix[i] ^= 0xff
+		}
+	}
 	page, stored := Page{Pattern: pixels.Bits, Tones: pixels.Grey}, pixels.Size()
 	switch {
 	case pixels.Bits != nil:

@@ -24,6 +24,8 @@ type Options struct {
 	// Size, unless zero, is the width and height to which the upright image is
 	// stretched or shrunk before it is binarized.
 	Size image.Point
+	// Invert takes the negative of each image before it is binarized, so that light strokes become ink.
+	Invert bool
 	// DPI, unless zero, is the resolution of a page whose file gives none, in
 	// pixels per inch before any resizing. If the file says that its pixels are
 	// oblong, it is the resolution across.

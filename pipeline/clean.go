@@ -222,6 +222,9 @@ func (j *job) newCleaner(m model.Model, effort *local.Effort, options model.Opti
 	s := &c.settings
 	s.Network, s.Updates, s.Seed = m.Kind().String(), []string{options.Update.String()}, new(j.Seed)
 	s.MaxSteps, s.KeepKnown, s.ClearBorders = options.MaxSteps, options.KeepKnown, options.ClearBorders
+	if options.Temperature != 0 || options.Beta != 0 {
+		s.Temperatures, s.Betas = []float64{options.Temperature}, []float64{options.Beta}
+	}
 	if about.Rule != "" {
 		s.Rules = []string{about.Rule}
 	} else {
@@ -254,7 +257,8 @@ const digestBytes = 16
 // digestFor returns the digest for the input called name. Random choices follow
 // from the name, so where any are made it counts as a setting.
 func (c *cleaner) digestFor(name string) string {
-	if c.options.Update == hopfield.Sync && (c.noise == nil || c.noise.rate == 0 && c.noise.kind != noise.Stains) {
+	if c.options.Update == hopfield.Sync && c.options.Temperature == 0 &&
+		(c.noise == nil || c.noise.rate == 0 && c.noise.kind != noise.Stains) {
 		return c.digest
 	}
 	sum := sha256.Sum256([]byte(c.digest + name))

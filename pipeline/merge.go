@@ -52,6 +52,9 @@ func Merge(out string, reports []string, options Options) (*report.Report, error
 	if err != nil {
 		return nil, err
 	}
+	if len(paths) > 1 && merged.Command == "run" {
+		files.AddCharts(j.plan, out)
+	}
 	j.protect(reports...)
 	if ok, err := j.plan.Start(context.Background()); !ok {
 		return unstarted(&report.Report{Command: "merge"}, err)

@@ -18,7 +18,9 @@ import (
 
 // Run does a whole experiment: it trains on the clean images at refs, adds noise
 // to them, recalls, and measures. It writes the folders noisy, restored and
-// sheets, and report.json, report.csv and report.html, into the folder out.
+// sheets, report.json, report.csv and report.html, and each chart as an SVG file,
+// into the folder out. With [RunOptions.Random], refs is empty.
+//
 // A sweep gives each of its points a folder within those three, and a shard K/N
 // adds -KofN to the names of its reports and sheets.
 func Run(ctx context.Context, refs, out string, options RunOptions) (*report.Report, error) {
@@ -94,25 +96,50 @@ func (e *experiment) readInputs(ctx context.Context, refs string) (modelSum stri
 	if err := o.settle(e.model); err != nil {
 		return "", err
 	}
-	paths := []string{refs}
-	if o.Images != "" {
-		paths = append(paths, o.Images)
-	}
-	folders, err := e.listEach(ctx, paths, input.Options{Outputs: []string{e.out}, SkipOutputs: true})
-	if err != nil {
+	if err := e.listInputs(ctx, refs); err != nil {
 		return "", err
 	}
-	e.refs, e.images = folders[0], folders[len(folders)-1]
 	e.tasks = e.images.Tasks(output.Folder(e.out), e.Format, e.Shard)
 	if most := slices.Max(o.Stored); most > len(e.refs.Images) {
 		return "", usage("{Stored} asks for %d references, and %s has %d; ask for no more than that",
 			most, refs, len(e.refs.Images))
 	}
-	if tries := len(o.points()) * o.Trials; tries > 1 && tries*len(e.tasks) > maxRows {
+	rows := 0
+	for _, p := range o.points() {
+		if p.stored == 0 || o.Images != "" {
+			rows += o.Trials * len(e.tasks)
+		} else {
+			rows += o.Trials * p.stored / max(e.Shard.Count, 1)
+		}
+	}
+	if rows > max(maxRows, len(e.tasks)) {
 		return "", usage("that makes %d results, and the limit is %d; ask for fewer {Trials}, or split the job with {Shard}",
-			tries*len(e.tasks), maxRows)
+			rows, maxRows)
 	}
 	return modelSum, nil
+}
+
+func (e *experiment) listInputs(ctx context.Context, refs string) error {
+	o, paths := &e.options, []string{refs}
+	switch {
+	case o.Random.X != 0 && refs != "":
+		return usage("{Random} takes the place of the references; leave out %s", refs)
+	case o.Random.X != 0:
+		e.refs = e.randomPatterns(1)
+		e.images = e.refs
+		return nil
+	case o.Images != "":
+		paths = append(paths, o.Images)
+	}
+	folders, err := e.listEach(ctx, paths, input.Options{Outputs: []string{e.out}, SkipOutputs: true})
+	if err == nil {
+		e.refs, e.images = folders[0], folders[len(folders)-1]
+	}
+	return err
+}
+
+func (e *experiment) randomPatterns(trial int) *input.Folder {
+	return input.Random(e.options.Random, slices.Max(e.options.Stored), e.Seed, trial)
 }
 
 // storedAt reports which reference files the network of a point holds in a trial.
@@ -143,6 +170,9 @@ func (e *experiment) planOutputs(ctx context.Context) (err error) {
 	o := &e.options
 	if e.reports, err = record.PlanReports(e.plan, record.ReportsIn(e.out, e.Shard.Suffix()), true); err != nil {
 		return err
+	}
+	if e.Shard.Count <= 1 {
+		e.reports.AddCharts(e.plan, e.out)
 	}
 	for _, rate := range o.Noise {
 		damage := corruption{o.NoiseKind, rate, e.Seed}
@@ -205,6 +235,14 @@ func (e *experiment) train(ctx context.Context) (err error) {
 func (e *experiment) networkAt(ctx context.Context, p point, trial int) (model.Model, error) {
 	o, isStored := &e.options, e.storedAt(p, trial)
 	files := slices.DeleteFunc(slices.Clone(e.references), func(f exampleFile) bool { return !isStored(f.name) })
+	if o.Random.X != 0 && trial > 1 {
+		drawn := references(e.job, e.randomPatterns(trial))
+		drawn.matches = slices.DeleteFunc(drawn.matches, func(m input.Match) bool { return !isStored(m.Name()) })
+		var err error
+		if files, err = drawn.readExamples(ctx, *o.Network); err != nil {
+			return nil, err
+		}
+	}
 	trained, err := e.learn(ctx, files, o.training(p))
 	return trained.Model, err
 }
@@ -212,11 +250,14 @@ func (e *experiment) networkAt(ctx context.Context, p point, trial int) (model.M
 // cleanerAt returns the cleaner for a point, set for all the trials.
 func (e *experiment) cleanerAt(p point, m model.Model) (*cleaner, error) {
 	o := &e.options
-	c, err := e.newCleaner(m, o.Effort, model.Options{Update: p.update, MaxSteps: o.MaxSteps, Despeckle: o.Despeckle})
+	c, err := e.newCleaner(m, o.Effort, model.Options{
+		Update: p.update, MaxSteps: o.MaxSteps, Despeckle: o.Despeckle, Temperature: p.temperature, Beta: p.beta,
+	})
 	if err != nil {
 		return nil, err
 	}
 	c.noise, c.condition.Update, c.condition.Noise = &corruption{o.NoiseKind, p.noise, e.Seed}, p.update.String(), p.noise
+	c.condition.Temperature, c.condition.Beta = p.temperature, p.beta
 	if c.options.RecordEnergy = c.quick; !c.quick {
 		c.samplesEnergy = e.samplesEnergy
 	}
@@ -230,18 +271,21 @@ func (e *experiment) cleanerAt(p point, m model.Model) (*cleaner, error) {
 }
 
 // measure recalls and scores every trial of a condition, and writes its sheets.
-// If only some references are stored, each trial draws its own, or the confidence
+// If the references are drawn, each trial draws its own, or the confidence
 // intervals would leave out the luck of that draw.
 func (e *experiment) measure(ctx context.Context, c *condition) ([]report.Row, error) {
 	defer c.sheets.Close()
 	var later []int
-	if c.stored != 0 && c.stored < len(e.refs.Images) {
+	if c.stored != 0 && c.stored < len(e.refs.Images) || e.options.Random.X != 0 {
 		c.cleaner.trials, later = c.cleaner.trials[:1], c.cleaner.trials[1:]
 	}
 	rows := c.run(ctx).rows
 	for _, trial := range later {
 		again := c.conversion
 		again.tasks, again.unwritten = e.tasksAt(c.point, trial), true
+		if e.options.Random.X != 0 {
+			again.in = e.randomPatterns(trial)
+		}
 		m, err := e.networkAt(ctx, c.point, trial)
 		if err == nil {
 			again.cleaner, err = e.cleanerAt(c.point, m)

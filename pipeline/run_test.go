@@ -19,6 +19,7 @@ func TestRunWritesWhatItMeasured(t *testing.T) {
 	r, err := Run(t.Context(), pictures(t, 2).write(t), out, RunOptions{})
 	must(t, err)
 	equal(t, "files", readFiles(t, out).names(), []string{
+		"chart-energy-against-step-dense.svg", "chart-pixel-accuracy-against-noise.svg",
 		"noisy/0.png", "noisy/1.png", "report.csv", "report.html", "report.json",
 		"restored/0.png", "restored/1.png", "sheets/sheet-001.png",
 	})

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/local"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/imageio"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 	"github.com/hopdenoise/hopdenoise/pipeline/report"
 )
@@ -23,6 +25,8 @@ const (
 	MaxTrials = 10_000
 	// maxRows is the most results of a sweep, each of which takes about a kilobyte.
 	maxRows = 5_000_000
+	// maxPoints is the most combinations in a sweep, each of which gets folders.
+	maxPoints = 10_000
 )
 
 // RunOptions configure [Run]. Each list is a sweep, and every combination is
@@ -32,6 +36,9 @@ type RunOptions struct {
 	Options
 	// Images are clean images to corrupt in place of the references.
 	Images string
+	// Random, unless zero, is the size of random patterns to store in place of
+	// references. Each trial draws new ones, and Stored defaults to 10.
+	Random image.Point
 	// Model is a file that [Train] wrote, or [Builtin], to use in place of training.
 	Model string
 	// Network, if nil, is the whole-image one, or the local one if there are
@@ -54,11 +61,16 @@ type RunOptions struct {
 	Trials   int
 	Updates  []hopfield.Update
 	MaxSteps int
+	// Temperatures and Betas are those of [model.Options]. Only the dense rule has a β.
+	Temperatures, Betas []float64
 }
 
 // settle fills in defaults and checks the options. Given is the model that
 // o.Model names, if any.
 func (o *RunOptions) settle(given model.Model) error {
+	if err := o.settleRandom(); err != nil {
+		return err
+	}
 	wantsWhole := len(o.Rules) > 0 || len(o.Stored) > 0
 	kind := model.KindWhole
 	switch {
@@ -69,7 +81,7 @@ func (o *RunOptions) settle(given model.Model) error {
 		kind = given.Kind()
 	case o.Network != nil:
 		kind = *o.Network
-	case (o.Images != "" || o.NoiseKind == noise.Stains) && !wantsWhole:
+	case (o.Images != "" || o.NoiseKind == noise.Stains) && !wantsWhole && o.Temperatures == nil && o.Betas == nil:
 		kind = model.KindLocal
 	}
 	switch {
@@ -88,11 +100,37 @@ func (o *RunOptions) settle(given model.Model) error {
 	o.Rules, o.Stored = distinctOr(o.Rules, rule), distinctOr(o.Stored, 0)
 	o.Updates, o.Noise = distinctOr(o.Updates, hopfield.Sync), distinctOr(o.Noise, DefaultNoise)
 
+	if len(o.Betas) > 0 && (slices.Min(o.Betas) <= 0 || !slices.Contains(o.Rules, hopfield.Dense)) {
+		return usage("{Betas} takes positive numbers, and is a setting of the dense rule")
+	}
+	o.Temperatures, o.Betas = distinctOr(o.Temperatures, 0), distinctOr(o.Betas, 0)
+	if count := len(o.Rules) * len(o.Stored) * len(o.Updates) * len(o.Noise) * len(o.Temperatures) * len(o.Betas); count > maxPoints {
+		return usage("the sweep has %d combinations, and the limit is %d; try fewer", count, maxPoints)
+	}
 	err := fault.Option(o.training(point{}).Check(false))
 	for _, rate := range o.Noise {
 		err = cmp.Or(err, corruption{kind: o.NoiseKind, rate: rate}.validate())
 	}
 	return err
+}
+
+// settleRandom checks the options that go with random patterns.
+func (o *RunOptions) settleRandom() error {
+	const mostPixels = 1 << 33 // a gigabyte of patterns
+	if o.Random == (image.Point{}) {
+		return nil
+	}
+	o.Stored = distinctOr(o.Stored, 10)
+	switch size := (imageio.Options{Size: o.Random}); {
+	case size.Validate() != nil:
+		return usage("{Random} is %dx%d, which is no size for a pattern", o.Random.X, o.Random.Y)
+	case o.Images != "" || o.Model != "" || o.Read.Size != (image.Point{}) || o.Read.Invert:
+		return usage("{Random} makes its own patterns; leave out {Images}, {Model}, {Size} and {Invert}")
+	}
+	if most := min(mostPixels/int64(o.Random.X*o.Random.Y), maxRows); int64(slices.Max(o.Stored)) > most {
+		return usage("{Stored} is %d, and the limit for random patterns of that size is %d", slices.Max(o.Stored), most)
+	}
+	return nil
 }
 
 // training returns how to train the network of a point.
@@ -122,6 +160,16 @@ func (o *RunOptions) describe(s *report.Settings) {
 	if *o.Network == model.KindWhole {
 		s.Rules = names(o.Rules)
 	}
+	s.Temperatures, s.Betas = nil, nil
+	if slices.Max(o.Temperatures) != 0 {
+		s.Temperatures = o.Temperatures
+	}
+	if o.Betas[0] != 0 {
+		s.Betas = o.Betas
+	}
+	if o.Random.X != 0 {
+		s.Random = fmt.Sprintf("%dx%d", o.Random.X, o.Random.Y)
+	}
 	if o.Stored[0] != 0 {
 		s.Stored = o.Stored
 	}
@@ -137,24 +185,36 @@ func names[T fmt.Stringer](values []T) []string {
 
 // A point is one combination of a sweep's lists.
 type point struct {
-	rule   hopfield.Rule
-	stored int // reference files; 0 is all
-	update hopfield.Update
-	noise  float64
+	rule              hopfield.Rule
+	stored            int // reference files; 0 is all
+	update            hopfield.Update
+	noise             float64
+	temperature, beta float64
 }
 
 // points lists the combinations. Those that share a network lie together.
-func (o *RunOptions) points() (points []point) {
-	for _, rule := range o.Rules {
-		for _, stored := range o.Stored {
-			for _, update := range o.Updates {
-				for _, rate := range o.Noise {
-					points = append(points, point{rule, stored, update, rate})
-				}
-			}
+func (o *RunOptions) points() []point {
+	points := vary([]point{{}}, o.Rules, func(p *point, rule hopfield.Rule) { p.rule = rule })
+	points = vary(points, o.Stored, func(p *point, stored int) { p.stored = stored })
+	points = vary(points, o.Updates, func(p *point, update hopfield.Update) { p.update = update })
+	points = vary(points, o.Noise, func(p *point, rate float64) { p.noise = rate })
+	points = vary(points, o.Temperatures, func(p *point, t float64) { p.temperature = t })
+	return slices.Compact(vary(points, o.Betas, func(p *point, beta float64) {
+		if p.rule == hopfield.Dense {
+			p.beta = beta
+		}
+	}))
+}
+
+// vary returns each point with each of the values.
+func vary[T any](points []point, values []T, set func(*point, T)) (varied []point) {
+	for _, p := range points {
+		for _, value := range values {
+			set(&p, value)
+			varied = append(varied, p)
 		}
 	}
-	return points
+	return varied
 }
 
 // folderOf names the folder of a point after what the sweep varies. Without a
@@ -170,6 +230,10 @@ func (o *RunOptions) folderOf(p point) string {
 	part(len(o.Stored), "stored"+strconv.Itoa(p.stored))
 	part(len(o.Updates), p.update.String())
 	part(len(o.Noise), formatRate(p.noise))
+	part(len(o.Temperatures), "t"+formatRate(p.temperature))
+	if p.beta != 0 {
+		part(len(o.Betas), "beta"+formatRate(p.beta))
+	}
 	return strings.Join(parts, "-")
 }
 
@@ -183,6 +247,12 @@ func (o *RunOptions) titleOf(p point) string {
 	}
 	if p.stored != 0 {
 		title += fmt.Sprintf(", %d stored", p.stored)
+	}
+	if p.temperature != 0 {
+		title += ", temperature " + formatRate(p.temperature)
+	}
+	if p.beta != 0 {
+		title += ", β " + formatRate(p.beta)
 	}
 	return fmt.Sprintf("%s, %v updates", title, p.update)
 }

@@ -15,8 +15,8 @@ var wordStart = regexp.MustCompile(`\B[A-Z][a-z]`)
 // flagOf returns the flag that sets a field of the options.
 func flagOf(field string) string {
 	switch field {
-	case "Rules":
-		field = "Rule"
+	case "Rules", "Betas", "Temperatures":
+		field = strings.TrimSuffix(field, "s")
 	case "Password":
 		field = "PasswordFile"
 	}
@@ -28,7 +28,7 @@ func split(err error) (errs []error) {
 	if err == nil {
 		return nil
 	}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost counts
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var lines []string
 		for _, inner := range joined.Unwrap() {
 			errs, lines = append(errs, split(inner)...), append(lines, inner.Error())

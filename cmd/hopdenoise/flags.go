@@ -19,6 +19,7 @@ func readFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "binarize", "HOW", "auto", "how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
 		one(&o.Read.Binarize, byName[imageio.Binarizer]), "auto", "otsu", "sauvola", "dither")
 	addFlag(cmd, "size", "WxH", "", "resize every image, such as 64x64", one(&o.Read.Size, imageio.ParseSize))
+	cmd.Flags().BoolVar(&o.Read.Invert, "invert", false, "read light strokes on a dark ground as ink on paper")
 	cmd.Flags().Int64Var(&o.Read.MaxPixels, "max-pixels", 0,
 		fmt.Sprintf("refuse a page of more than `N` pixels (default: %d)", imageio.MaxPixels))
 	addFlag(cmd, "password-file", "FILE", "", "open locked PDFs with the first line of this file", one(&o.Read.Password, readPassword))
@@ -40,11 +41,11 @@ func listFlags(cmd *cobra.Command, o *pipeline.Options) {
 	cmd.Flags().BoolVarP(&o.Null, "null", "0", false, "the names in --files-from end in NUL, as from find -print0")
 }
 
-// jsonFlag is for the commands that make rows. Their second path is the output.
+// jsonFlag is for the commands that make rows. Their last path is the output.
 func jsonFlag(cmd *cobra.Command, c *console) {
 	cmd.Flags().BoolVar(&c.json, "json", false, "print a line of JSON for each page or failed file as it ends")
 	cmd.Args = cobra.MatchAll(cmd.Args, func(_ *cobra.Command, args []string) error {
-		if c.json && args[1] == pipeline.Stream {
+		if c.json && args[len(args)-1] == pipeline.Stream {
 			return errors.New("--json takes standard output; name a file for the image")
 		}
 		return nil

@@ -4,6 +4,8 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,6 +64,44 @@ func list[T any](to *[]T, parse func(string) (T, error)) func(string) error {
 		}
 		return nil
 	}
+}
+
+// series is list for numbers, where FROM:TO:STEP stands for a range that includes both ends.
+func series[T int | float64](to *[]T, parse func(string) (T, error)) func(string) error {
+	return func(text string) error {
+		var ranges [][]T
+		err := list(&ranges, func(part string) ([]T, error) { return parseRange(part, parse) })(text)
+		*to = append(*to, slices.Concat(ranges...)...)
+		return err
+	}
+}
+
+func parseRange[T int | float64](text string, parse func(string) (T, error)) (values []T, _ error) {
+	const most = 1000
+	var ends []T
+	if err := list(&ends, parse)(strings.ReplaceAll(text, ":", ",")); err != nil || len(ends) == 1 {
+		return ends, err
+	}
+	if len(ends) != 3 || ends[1] < ends[0] || ends[2] <= 0 || (ends[1]-ends[0])/ends[2] >= most {
+		return nil, fmt.Errorf("write a range as FROM:TO:STEP, rising, with at most %d values", most)
+	}
+	for i := range most {
+		// Rounding makes 0.1 + 0.2 the 0.3 that the user means.
+		value, _ := strconv.ParseFloat(fmt.Sprintf("%.12g", float64(ends[0])+float64(i)*float64(ends[2])), 64)
+		if value <= float64(ends[1]) {
+			values = append(values, T(value))
+		}
+	}
+	return values, nil
+}
+
+// parseAmount reads a number from 0 up.
+func parseAmount(text string) (float64, error) {
+	amount, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(0 <= amount && amount <= math.MaxFloat32) {
+		return 0, errors.New("give a number from 0 up, such as 0.5")
+	}
+	return amount, nil
 }
 
 // byName parses a type that names its own values.

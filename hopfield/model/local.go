@@ -48,6 +48,10 @@ func digest(m Model, network *layered.Network) []byte {
 // Check implements [Model].
 func (Local) Check(o Options) error {
 	switch {
+	case o.Temperature != 0:
+		return refuse("Temperature", notForLocal)
+	case o.Beta != 0:
+		return refuse("Beta", notForLocal)
 	case o.Mask != nil:
 		return refuse("Mask", "fills a region from a stored image, and the local network stores none; use a whole-image model")
 	case o.Update != hopfield.Sync && o.Update != hopfield.Async:

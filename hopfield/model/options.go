@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
@@ -37,6 +38,9 @@ type Options struct {
 	// ClearBorders whitens the black margins that a scanner leaves around a sheet.
 	ClearBorders bool
 
+	// Temperature, unless zero, has the whole-image network take MaxSteps steps, or 100, of Boltzmann
+	// updates and stop, so that the result is a sample at that temperature. Beta is that of [hopfield.Options].
+	Temperature, Beta float64
 	// Mask has ink over a torn or covered region, which the whole-image network fills in from its references.
 	Mask *hopfield.Pattern
 	// KeepKnown leaves the pixels outside Mask exactly as they are.
@@ -73,6 +77,10 @@ func (o Options) check() error {
 	switch {
 	case o.MaxSteps < 0:
 		return refuse("MaxSteps", "is %d; give a number of steps, or 0 for the default", o.MaxSteps)
+	case !(o.Temperature >= 0 && o.Temperature <= math.MaxFloat32):
+		return refuse("Temperature", "is %v; give a number from 0 up", o.Temperature)
+	case !(o.Beta >= 0 && o.Beta <= math.MaxFloat32):
+		return refuse("Beta", "is %v; give a positive number", o.Beta)
 	case o.Scale < 0 || o.Scale > layered.MaxScale:
 		return refuse("Scale", "is %d; give a whole number from 1 to %d", o.Scale, layered.MaxScale)
 	}

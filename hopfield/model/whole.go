@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,10 @@ func (m Whole) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) 
 	opts := hopfield.Options{
 		Update: o.Update, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
 		RecordEnergy: o.RecordEnergy, Observe: o.Observe, Unknown: o.Mask,
+	}
+	if opts.Beta = o.Beta; o.Temperature != 0 {
+		opts.MaxSteps = cmp.Or(o.MaxSteps, 100)
+		opts.Annealing = hopfield.Annealing{Start: o.Temperature, End: o.Temperature, Steps: opts.MaxSteps}
 	}
 	if o.Mask != nil && o.KeepKnown {
 		opts.Clamped = o.Mask.Clone()

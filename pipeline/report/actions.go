@@ -153,7 +153,7 @@ func recallRemarks(rows []*Row) []string {
 	if len(ran) == 0 {
 		return nil
 	}
-	t := addUp(ran)
+	t := addUp(ran, false)
 	if len(ran) == len(rows) {
 		return []string{fmt.Sprintf("Recall took %s ms and %s steps on average.", t.meanMilliseconds(), t.meanSteps())}
 	}

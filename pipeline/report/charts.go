@@ -61,22 +61,15 @@ func charts(rows []*Row, totals []Total) []Chart {
 	if len(totals) == 0 {
 		return nil
 	}
-	noise := sweepAxis{axis{label: "Noise added", kind: shareAxis}, "noise", func(c Condition) (float64, Condition) {
-		x := c.Noise
-		c.Noise = 0
-		return x, c
-	}}
-	storedAxis := axis{label: "References stored", kind: countAxis}
-	stored := sweepAxis{storedAxis, "references stored", func(c Condition) (float64, Condition) {
-		x := float64(c.Stored)
-		c.Stored = 0
-		return x, c
-	}}
-	all := noise.charts(totals, stored)
-	if all == nil && len(totals) == 1 {
+	var all []Chart
+	axes := sweepAxes(rows)
+	for i, a := range axes {
+		all = append(all, a.charts(totals, slices.Delete(slices.Clone(axes), i, i+1))...)
+	}
+	if len(totals) == 1 {
 		all = scatterChart(rows)
 	}
-	return slices.Concat(all, stored.charts(totals, noise), energyCharts(rows))
+	return append(all, energyCharts(rows)...)
 }
 
 // A sweepAxis is a number that a sweep can vary.
@@ -85,6 +78,47 @@ type sweepAxis struct {
 	name string
 	// split takes the number out of a condition. What is left names a line.
 	split func(Condition) (x float64, line Condition)
+	// ofNetwork says that the number is the network's, so that the images do not depend on it.
+	ofNetwork bool
+	// hebbLimit, unless zero, is where the Hebb rule fails on random patterns.
+	hebbLimit float64
+}
+
+// hebbLoad is the capacity of the Hebb rule (Amit, Gutfreund and Sompolinsky, 1985).
+const hebbLoad = 0.138
+
+// sweepAxes count the references stored as a load, if all the images have as many pixels.
+func sweepAxes(rows []*Row) []sweepAxis {
+	along := func(field func(*Condition) *float64) func(Condition) (float64, Condition) {
+		return func(c Condition) (x float64, _ Condition) {
+			x, *field(&c) = *field(&c), 0
+			return x, c
+		}
+	}
+	stored, neurons := sweepAxis{axis: axis{label: "References stored", kind: countAxis}, name: "references stored"}, 1.0
+	if !slices.ContainsFunc(rows, func(r *Row) bool { return r.pixels() != rows[0].pixels() }) {
+		stored = sweepAxis{axis: axis{label: "Load: references for each neuron"}, name: "load", hebbLimit: hebbLoad}
+		neurons = float64(rows[0].pixels())
+	}
+	stored.ofNetwork, stored.split = true, func(c Condition) (x float64, _ Condition) {
+		x, c.Stored = float64(c.Stored)/neurons, 0
+		return x, c
+	}
+	return []sweepAxis{
+		{
+			axis: axis{label: "Noise added", kind: shareAxis}, name: "noise",
+			split: along(func(c *Condition) *float64 { return &c.Noise }),
+		},
+		stored,
+		{
+			axis: axis{label: "Temperature"}, name: "temperature", ofNetwork: true,
+			split: along(func(c *Condition) *float64 { return &c.Temperature }),
+		},
+		{
+			axis: axis{label: "β"}, name: "beta", ofNetwork: true,
+			split: along(func(c *Condition) *float64 { return &c.Beta }),
+		},
+	}
 }
 
 // values returns the distinct values along the axis, in rising order.
@@ -113,19 +147,22 @@ func (a sweepAxis) lines(totals []Total) [][]Total {
 }
 
 // charts plots the headline scores along the axis, if it was swept. Where there
-// would be too many lines, it holds the other axis at its middle value.
-func (a sweepAxis) charts(totals []Total, other sweepAxis) []Chart {
-	if len(a.lines(totals)) > maxLines {
-		held := other.values(totals)
-		totals = slices.DeleteFunc(slices.Clone(totals), func(t Total) bool {
-			x, _ := other.split(t.Condition)
-			return x != held[len(held)/2]
-		})
+// would be too many lines, it holds other axes at their middle values.
+func (a sweepAxis) charts(totals []Total, others []sweepAxis) []Chart {
+	for _, other := range others {
+		if held := other.values(totals); len(a.lines(totals)) > maxLines {
+			totals = slices.DeleteFunc(slices.Clone(totals), func(t Total) bool {
+				x, _ := other.split(t.Condition)
+				return x != held[len(held)/2]
+			})
+		}
 	}
-	lines := a.lines(totals)
-	if len(lines) == len(totals) {
+	// A rule without a β has one point, and no place on that axis.
+	lines := slices.DeleteFunc(a.lines(totals), func(line []Total) bool { return len(line) < 2 })
+	if len(lines) == 0 {
 		return nil
 	}
+	totals = slices.Concat(lines...)
 	var firsts []Total // differ only in what tells the lines apart
 	for _, line := range lines {
 		_, rest := a.split(line[0].Condition)
@@ -135,43 +172,74 @@ func (a sweepAxis) charts(totals []Total, other sweepAxis) []Chart {
 	if totals[0].Trials > 1 {
 		caption = strings.Join(nonEmpty([]string{caption, "bars are 95% confidence intervals"}), "; ")
 	}
-	var all []Chart
-	plot := func(name string, pick func(*Outcome) *Estimate) {
-		trace := func(line []Total, outcome func(Total) *Outcome) (points []point) {
-			for _, t := range line {
-				if o := outcome(t); o != nil && pick(o) != nil {
-					x, _ := a.split(t.Condition)
-					points = append(points, point{x, *pick(o)})
-				}
+	trace := func(line []Total, pick func(Total) *Estimate) (points []point) {
+		for _, t := range line {
+			if x, _ := a.split(t.Condition); pick(t) != nil {
+				points = append(points, point{x, *pick(t)})
 			}
-			return points
 		}
-		c := Chart{Title: name + " against " + a.name, Caption: caption, x: a.axis}
-		c.y = axis{label: name, kind: shareAxis}
+		return points
+	}
+	var all []Chart
+	plot := func(y axis, pick func(Total) *Estimate, baselines ...series) {
+		c := Chart{Title: y.label + " against " + a.name, Caption: caption, x: a.axis, y: y}
 		for i, line := range lines {
-			points := trace(line, func(t Total) *Outcome { return t.After })
-			c.series = append(c.series, series{name: lineName(firsts, i), points: points})
+			c.series = append(c.series, series{name: lineName(firsts, i), points: trace(line, pick)})
 		}
-		// The baselines depend on the noise and the images, and not on the network.
-		if len(other.values(totals)) == 1 {
-			median := trace(lines[0], func(t Total) *Outcome { return t.Median })
-			noisy := trace(lines[0], func(t Total) *Outcome { return t.Before })
-			c.series = append(c.series,
-				series{name: "3×3 median", baseline: true, points: median},
-				series{name: "noisy", baseline: true, points: noisy})
-		}
-		c.series = slices.DeleteFunc(c.series, func(s series) bool { return len(s.points) == 0 })
-		if len(c.series) > 0 {
+		isEmpty := func(s series) bool { return len(s.points) == 0 }
+		if c.series = slices.DeleteFunc(c.series, isEmpty); len(c.series) > 0 {
+			c.series = slices.DeleteFunc(slices.Concat(c.series, baselines, a.limit(totals)), isEmpty)
 			all = append(all, c)
 		}
 	}
-	plot("Pixel accuracy", func(o *Outcome) *Estimate { return &o.Accuracy })
-	if slices.ContainsFunc(totals, func(t Total) bool { return t.After != nil && t.After.Exact > 0 && t.Noise > 0 }) {
-		plot("Exact recoveries", func(o *Outcome) *Estimate { return &o.ExactShare })
-	} else {
-		plot("Errors removed", func(o *Outcome) *Estimate { return o.ErrorsRemoved })
+	// The baselines depend on the noise and on the images, which the stored set chooses.
+	sameImages := !slices.ContainsFunc(totals, func(t Total) bool { return t.Stored != totals[0].Stored })
+	plotScore := func(y axis, pick func(*Outcome) *Estimate) {
+		of := func(o *Outcome) *Estimate {
+			if o == nil {
+				return nil
+			}
+			return pick(o)
+		}
+		var baselines []series
+		if !a.ofNetwork && sameImages {
+			baselines = []series{
+				{name: "3×3 median", baseline: true, points: trace(lines[0], func(t Total) *Estimate { return of(t.Median) })},
+				{name: "noisy", baseline: true, points: trace(lines[0], func(t Total) *Estimate { return of(t.Before) })},
+			}
+		}
+		plot(y, func(t Total) *Estimate { return of(t.After) }, baselines...)
 	}
+	share := func(label string) axis { return axis{label: label, kind: shareAxis} }
+	if a.ofNetwork {
+		plotScore(axis{label: "Overlap"}, (*Outcome).overlap)
+	} else {
+		plotScore(share("Pixel accuracy"), func(o *Outcome) *Estimate { return &o.Accuracy })
+	}
+	recovers := func(t Total) bool { return t.After != nil && t.After.Exact > 0 && t.Noise > 0 }
+	if a.ofNetwork || slices.ContainsFunc(totals, recovers) {
+		plotScore(share("Exact recoveries"), func(o *Outcome) *Estimate { return &o.ExactShare })
+	} else {
+		plotScore(share("Errors removed"), func(o *Outcome) *Estimate { return o.ErrorsRemoved })
+	}
+	plot(share("Right class"), func(t Total) *Estimate {
+		if t.Classes == nil {
+			return nil
+		}
+		return &t.Classes.Right
+	})
 	return all
+}
+
+// limit returns an upright line at the Hebb limit, if the sweep comes near it.
+func (a sweepAxis) limit(totals []Total) []series {
+	values := a.values(totals)
+	if a.hebbLimit == 0 || values[len(values)-1] < a.hebbLimit/2 || values[0] > 2*a.hebbLimit {
+		return nil
+	}
+	return []series{{name: fmt.Sprint("Hebb limit, ", a.hebbLimit), baseline: true, points: []point{
+		{a.hebbLimit, Estimate{Value: 0}}, {a.hebbLimit, Estimate{Value: 1}},
+	}}}
 }
 
 // lineName names one of several conditions by the parts in which they differ.

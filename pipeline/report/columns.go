@@ -91,7 +91,7 @@ func columns() []column {
 		text("input_sha256", "", func(r *Row) string { return r.InputSHA256 }),
 		text("output_sha256", "", func(r *Row) string { return r.OutputSHA256 }),
 		text("code", "", func(*Row) string { return "" }), // only a failure has one
-	}, cleaningColumns()...)
+	}, append(cleaningColumns(), experimentColumns()...)...)
 }
 
 func (r *Row) status() string {
@@ -99,6 +99,15 @@ func (r *Row) status() string {
 		return "doubtful"
 	}
 	return "done"
+}
+
+// experimentColumns are those of the classic experiments.
+func experimentColumns() []column {
+	return []column{
+		{"temperature", "Temperature", "number", func(r *Row) any { return unlessZero(r.Temperature) }},
+		{"beta", "β", "number", func(r *Row) any { return unlessZero(r.Beta) }},
+		{"overlap", "", "decimal", part(func(r *Row) *score.Score { return r.After }, score.Score.Overlap)},
+	}
 }
 
 // part returns a column's value from a part of the row that may be absent.

@@ -183,6 +183,7 @@ func (r *Row) consistent() bool {
 	rates := []float64{r.Noise, noise.InkAdded, noise.InkLost, noise.Specks}
 	return (r.After != nil || r.Before == nil && r.Median == nil) && r.Cleaning.consistent(r.Width, r.Height) &&
 		min(r.Width, r.Height) > 0 && max(r.Width, r.Height) < maxSide && min(r.Steps, r.Stored) >= 0 &&
+		min(r.Temperature, r.Beta) >= 0 && max(r.Temperature, r.Beta) <= math.MaxFloat32 &&
 		slices.Min(rates) >= 0 && slices.Max(rates) <= 1 &&
 		!slices.ContainsFunc(r.Energy, func(e float64) bool { return math.Abs(e) > maxEnergy })
 }

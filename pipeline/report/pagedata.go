@@ -85,7 +85,7 @@ func pageColumns(rows []*Row) []pageColumn {
 	for _, c := range columns() {
 		tells := func(r *Row) bool {
 			switch value := c.value(r); c.Key {
-			case "rule", "update", "stored", "noise":
+			case "rule", "update", "stored", "noise", "temperature", "beta":
 				return value != c.value(rows[0])
 			case "recalled":
 				return value != nil && r.Recalled != r.Label()
@@ -100,7 +100,7 @@ func pageColumns(rows []*Row) []pageColumn {
 		switch {
 		case c.Label != "" && slices.ContainsFunc(rows, tells):
 			kept = append(kept, pageColumn{column: c})
-		case slices.Contains([]string{"status", "rule", "update", "stored", "noise"}, c.Key):
+		case slices.Contains([]string{"status", "rule", "update", "stored", "noise", "temperature", "beta"}, c.Key):
 			kept = append(kept, pageColumn{c, true})
 		}
 	}

@@ -76,6 +76,10 @@ type Settings struct {
 	Scale        int       `json:"scale,omitempty"`
 	Mask         string    `json:"mask,omitempty"`
 	KeepKnown    bool      `json:"keep_known,omitempty"`
+	Temperatures []float64 `json:"temperature,omitempty"`
+	Betas        []float64 `json:"beta,omitempty"`
+	Random       string    `json:"random,omitempty"`
+	Invert       bool      `json:"invert,omitempty"`
 	Binarize     string    `json:"binarize,omitempty"`
 	Size         string    `json:"size,omitempty"`
 	Format       string    `json:"format,omitempty"`
@@ -117,6 +121,9 @@ type Condition struct {
 	Stored int `json:"stored,omitempty"`
 	// Noise is the rate of the noise that was added.
 	Noise float64 `json:"noise,omitempty"`
+	// Temperature is that of Boltzmann updates, and Beta the dense rule's, if one was given.
+	Temperature float64 `json:"temperature,omitempty"`
+	Beta        float64 `json:"beta,omitempty"`
 }
 
 // A Row is one image or page, under one condition, in one trial.
@@ -136,7 +143,7 @@ type Row struct {
 	// Kept says that an earlier run wrote the output.
 	Kept bool `json:"kept,omitempty"`
 
-	// The fields from here to Median are set by [Row.Measure].
+	// The fields from here to Overlap are set by [Row.Measure].
 	Width  int `json:"width"`
 	Height int `json:"height"`
 	// Change leads from the noisy image to the restored one.
@@ -146,6 +153,9 @@ type Row struct {
 	Before *score.Score `json:"before,omitempty"`
 	After  *score.Score `json:"after,omitempty"`
 	Median *score.Score `json:"median,omitempty"`
+
+	// Overlap is that of After.
+	Overlap *float64 `json:"overlap,omitempty"`
 
 	// Ending says in a word or two how recall ended.
 	Ending string `json:"ending,omitempty"`
@@ -183,6 +193,7 @@ func (r *Row) Measure(truth *score.Truth, noisy, restored *hopfield.Pattern) {
 	}
 	if truth != nil {
 		r.After = new(truth.Score(restored))
+		r.Overlap = new(r.After.Overlap())
 	}
 	if truth != nil && noisy != nil {
 		r.Before, r.Median = new(truth.Score(noisy)), new(truth.Score(score.Median(noisy)))
@@ -209,7 +220,8 @@ func (k rowKey) compare(l rowKey) int {
 
 func (c Condition) compare(d Condition) int {
 	return cmp.Or(cmp.Compare(c.Rule, d.Rule), cmp.Compare(c.Update, d.Update),
-		cmp.Compare(c.Stored, d.Stored), cmp.Compare(c.Noise, d.Noise))
+		cmp.Compare(c.Stored, d.Stored), cmp.Compare(c.Noise, d.Noise),
+		cmp.Compare(c.Temperature, d.Temperature), cmp.Compare(c.Beta, d.Beta))
 }
 
 // sortedRows returns the rows in the order in which they are written and added

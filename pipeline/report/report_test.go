@@ -31,7 +31,9 @@ func sweep() *Report {
 	for i := range 3 * 2 * 2 * 2 * 2 {
 		level, rule, stored, trial := i%3, i/3%2, i/6%2, i/12%2
 		row := scored([]string{"a.png", "b.png"}[i/24], int64(10*level+10), int64(level*rule*(stored+trial)), int64(3*level+trial))
-		row.Condition = Condition{[]string{"dense", "hebb"}[rule], "sync", 2 + 3*stored, float64(level+1) / 10}
+		row.Condition = Condition{
+			Rule: []string{"dense", "hebb"}[rule], Update: "sync", Stored: 2 + 3*stored, Noise: float64(level+1) / 10,
+		}
 		row.Trial, row.Steps, row.Energy, row.Ending = trial+1, 2, []float64{-10, -40.1, -50.3}[:2+trial], "stored"
 		r.Rows = append(r.Rows, row)
 	}
@@ -239,7 +241,7 @@ func TestCharts(t *testing.T) {
 	}
 	want := []string{
 		"Pixel accuracy against noise", "Exact recoveries against noise",
-		"Pixel accuracy against references stored", "Exact recoveries against references stored",
+		"Overlap against load", "Exact recoveries against load",
 		"Energy against step: dense", "Energy against step: hebb",
 	}
 	if !slices.Equal(titles, want) {

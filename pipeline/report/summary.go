@@ -19,11 +19,12 @@ type summary struct {
 	// Headlines are the few figures that the page gives above its picture.
 	Headlines []headline
 	// Account says what was done, where there are no scores for Table.
-	Account  []string
-	Table    table
-	Remarks  []string
-	Failed   []Problem
-	Unpaired []Problem
+	Account   []string
+	Table     table
+	Remarks   []string
+	Confusion table
+	Failed    []Problem
+	Unpaired  []Problem
 	// Doubtful has the first of the DoubtfulCount pages that need a look, the most doubtful first.
 	Doubtful      []Problem
 	DoubtfulCount int
@@ -45,6 +46,7 @@ func (r *Report) WriteSummary(w io.Writer) error {
 		strings.Join(s.Account, "\n"),
 		s.Table.String(),
 		strings.Join(s.Remarks, "\n"),
+		s.Confusion.String(),
 		problemList("Without a partner", s.Unpaired, len(s.Unpaired)),
 		problemList("Look at these, the most doubtful first", s.Doubtful, s.DoubtfulCount),
 	}
@@ -119,6 +121,7 @@ func (r *Report) summarize(totals []Total) summary {
 		s.Remarks = slices.Concat(s.Remarks, t.remarks(), pageRemarks(rows), noiseRemarks(rows, r.Settings.NoiseLevel),
 			recallRemarks(rows))
 	}
+	s.Confusion = confusionTable(totals)
 	s.Remarks = append(s.Remarks, r.untouchedRemarks()...)
 	if r.PassedOver > 0 {
 		s.Remarks = append(s.Remarks,
@@ -186,6 +189,9 @@ func (t Total) remarks() []string {
 	if t.Spared > 0 {
 		remarks = append(remarks,
 			"Kept as they were, since noise does not explain them: "+figure.Counted(t.Spared, "region")+".")
+	}
+	if t.Classes != nil {
+		remarks = append(remarks, t.Classes.remark())
 	}
 	if len(t.Endings) > 0 {
 		remarks = append(remarks, "Recall ended: "+t.endings()+".")

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,6 +65,9 @@ func (m measure) of(o *Outcome) string {
 // heavy noise a blank page removes most errors, and only the F-measure shows it.
 const headlineMeasures, sweepMeasures = 2, 4
 
+// overlap is shown where a network stores images.
+var overlap = measure{"overlap", func(o *Outcome) string { return decimal(o.Score.Overlap(), 3) }}
+
 func measures() []measure {
 	share := func(get func(score.Score) float64) func(*Outcome) string {
 		return func(o *Outcome) string { return figure.Percent(get(o.Score)) }
@@ -105,6 +109,9 @@ func detailTable(t Total) table {
 	if t.Before == nil {
 		header, outcomes, shown = header[:2], outcomes[:1], shown[1:]
 	}
+	if t.Rule != "" {
+		shown = append(shown, overlap)
+	}
 	lines := [][]string{header}
 	for _, m := range shown {
 		line := []string{m.name}
@@ -131,6 +138,14 @@ func sweepSummary(totals []Total) table {
 		cells("restored\nerrors removed", interval), cells("restored\nexact", interval),
 		cells("restored\naccuracy", interval),
 		[]string{"restored\nF-measure", "3×3 median\nerrors removed", "3×3 median\nexact"})
+	stores := totals[0].Rule != ""
+	classed := slices.ContainsFunc(totals, func(t Total) bool { return t.Classes != nil })
+	if stores {
+		header = append(header, "restored\noverlap")
+	}
+	if classed {
+		header = append(header, "restored\nright class")
+	}
 	return sweepTable(totals, header, func(t Total) (line []string) {
 		for _, m := range all[:sweepMeasures-1] {
 			line = append(line, cells(cutInterval(m.of(t.After)))...)
@@ -139,6 +154,14 @@ func sweepSummary(totals []Total) table {
 		for _, m := range all[:headlineMeasures] {
 			value, _ := cutInterval(m.of(t.Median))
 			line = append(line, value)
+		}
+		if stores {
+			line = append(line, overlap.of(t.After))
+		}
+		if t.Classes != nil {
+			line = append(line, figure.Percent(t.Classes.Right.Value))
+		} else if classed {
+			line = append(line, figure.None)
 		}
 		return line
 	})
@@ -153,10 +176,13 @@ func cutInterval(text string) (value, interval string) {
 func sweepTable(totals []Total, header []string, figures func(Total) []string) table {
 	lines, swept := make([][]string, 1+len(totals)), sweptParts(totals)
 	for _, part := range swept {
-		lines[0] = append(lines[0], [...]string{"rule", "update", "stored", "noise"}[part])
+		lines[0] = append(lines[0], partNames[part])
 		for i, t := range totals {
 			name, _, _ := strings.Cut(t.parts()[part], " ")
-			lines[1+i] = append(lines[1+i], name)
+			if name = name[strings.Index(name, "=")+1:]; partNames[part] == "temperature" {
+				name = cmp.Or(name, "0")
+			}
+			lines[1+i] = append(lines[1+i], cmp.Or(name, figure.None))
 		}
 	}
 	lines[0] = append(lines[0], header...)

@@ -73,12 +73,22 @@ func (c Condition) describe() string {
 	return strings.Join(nonEmpty(c.parts()), ", ")
 }
 
+// partNames head the columns of a sweep's table, in the order of parts.
+var partNames = []string{"rule", "update", "stored", "noise", "temperature", "β"}
+
+// parts spells each part of a condition, with its value in the first word.
 func (c Condition) parts() []string {
-	stored := ""
+	parts := []string{c.Rule, c.Update, "", figure.Rate(c.Noise) + " noise", "", ""}
 	if c.Stored > 0 {
-		stored = figure.Count(c.Stored) + " stored"
+		parts[2] = figure.Count(c.Stored) + " stored"
 	}
-	return []string{c.Rule, c.Update, stored, figure.Rate(c.Noise) + " noise"}
+	if c.Temperature > 0 {
+		parts[4] = "T=" + decimal(c.Temperature, -1)
+	}
+	if c.Beta > 0 {
+		parts[5] = "β=" + decimal(c.Beta, -1)
+	}
+	return parts
 }
 
 func nonEmpty(texts []string) []string {

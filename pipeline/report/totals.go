@@ -24,6 +24,8 @@ type Total struct {
 	Before *Outcome `json:"before,omitempty"`
 	After  *Outcome `json:"after,omitempty"`
 	Median *Outcome `json:"median,omitempty"`
+	// Classes is set where the images lie in folders named for their classes.
+	Classes *Classes `json:"classes,omitempty"`
 	// Endings counts the rows by how recall ended.
 	Endings map[string]int `json:"endings,omitempty"`
 	// Recalls counts the rows that Steps and Seconds cover, which leaves out
@@ -52,7 +54,8 @@ type Outcome struct {
 type Estimate struct {
 	Value float64 `json:"value"`
 	// Interval says how far Value might move with other noise on the same
-	// images. It is nil unless there were two or more trials.
+	// images, and another draw of any that are drawn.
+	// It is nil unless there were two or more trials.
 	Interval *Interval `json:"interval,omitempty"`
 }
 
@@ -63,11 +66,12 @@ type Interval struct {
 }
 
 // Totals returns a total for each condition, ordered by rule, update, number of
-// references and noise.
+// references, noise, temperature and β.
 func (r *Report) Totals() []Total {
 	var totals []Total
 	for _, rows := range byCondition(r.sortedRows()) {
-		totals = append(totals, addUp(rows))
+		// Release 0.1.0, whose rows have no sums, stored one set for all trials.
+		totals = append(totals, addUp(rows, len(r.Settings.Stored) > 0 && rows[0].InputSHA256 != ""))
 	}
 	return totals
 }
@@ -85,13 +89,15 @@ func byCondition(rows []*Row) [][]*Row {
 	return groups
 }
 
-func addUp(rows []*Row) Total {
+// addUp adds up one condition. Redrawn says that each trial stored other references.
+func addUp(rows []*Row, redrawn bool) Total {
 	t := Total{
 		Condition: rows[0].Condition,
 		Rows:      len(rows),
-		Before:    outcome(rows, func(r *Row) *score.Score { return r.Before }),
-		After:     outcome(rows, func(r *Row) *score.Score { return r.After }),
-		Median:    outcome(rows, func(r *Row) *score.Score { return r.Median }),
+		Before:    outcome(rows, redrawn, func(r *Row) *score.Score { return r.Before }),
+		After:     outcome(rows, redrawn, func(r *Row) *score.Score { return r.After }),
+		Median:    outcome(rows, redrawn, func(r *Row) *score.Score { return r.Median }),
+		Classes:   classesOf(rows, redrawn),
 		Endings:   map[string]int{},
 	}
 	if t.Before != nil {
@@ -134,7 +140,7 @@ func (t tally) add(s score.Score, before *score.Score) tally {
 	return t
 }
 
-func outcome(rows []*Row, pick func(*Row) *score.Score) *Outcome {
+func outcome(rows []*Row, redrawn bool, pick func(*Row) *score.Score) *Outcome {
 	var (
 		o      Outcome
 		pooled tally
@@ -165,11 +171,43 @@ func outcome(rows []*Row, pick func(*Row) *score.Score) *Outcome {
 	if !pooled.before.Exact() {
 		o.ErrorsRemoved = new(overTrials(score.ErrorsRemoved(pooled.before, pooled.after), removals, math.Inf(-1)))
 	}
-	o.ExactShare.Value = float64(o.Exact) / float64(o.Rows)
-	if len(trials) > 1 {
-		o.ExactShare.Interval = new(wilson(o.Exact, o.Rows))
-	}
+	scored := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return pick(r) == nil })
+	o.ExactShare = shareOf(scored, redrawn, func(r *Row) bool { return pick(r).Exact() })
 	return &o
+}
+
+// overlap returns the mean overlap with the clean images, which follows from the accuracy.
+func (o *Outcome) overlap() *Estimate {
+	e := Estimate{Value: 2*o.Accuracy.Value - 1}
+	if i := o.Accuracy.Interval; i != nil {
+		e.Interval = &Interval{2*i.Low - 1, 2*i.High - 1}
+	}
+	return &e
+}
+
+// shareOf returns the share of rows that succeed. Its interval is Wilson's. If the references are
+// redrawn, a trial's rows succeed or fail together, so it is widened to cover that over the trials.
+func shareOf(rows []*Row, redrawn bool, succeeds func(*Row) bool) Estimate {
+	hits, attempts, total := map[int]float64{}, map[int]float64{}, 0
+	for _, r := range rows {
+		if attempts[r.Trial]++; succeeds(r) {
+			hits[r.Trial]++
+			total++
+		}
+	}
+	var shares []float64
+	for _, trial := range slices.Sorted(maps.Keys(attempts)) {
+		shares = append(shares, hits[trial]/attempts[trial])
+	}
+	e := overTrials(float64(total)/float64(len(rows)), shares, 0)
+	if e.Interval != nil {
+		w := wilson(total, len(rows))
+		if redrawn {
+			w = Interval{min(w.Low, e.Interval.Low), max(w.High, e.Interval.High)}
+		}
+		e.Interval = &w
+	}
+	return e
 }
 
 // overTrials puts Student's t interval for the mean of the trials around value,

@@ -120,6 +120,10 @@ func (s Score) ErrorRate() float64 { return float64(s.Errors()) / float64(max(s.
 // Accuracy returns the share of pixels that are right.
 func (s Score) Accuracy() float64 { return shareRight(s.Pixels-s.Errors(), s.Errors()) }
 
+// Overlap returns the mean product of the pixels as ±1: 1 for a copy, about 0 for an
+// unrelated image, and −1 for the negative.
+func (s Score) Overlap() float64 { return 1 - 2*s.ErrorRate() }
+
 // Precision returns the share of the image's ink that belongs there: 1 if it has none.
 func (s Score) Precision() float64 { return shareRight(s.Ink-s.InkMissing, s.InkExtra) }
 

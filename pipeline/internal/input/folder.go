@@ -53,9 +53,11 @@ type Folder struct {
 	// those of Images, and Images too.
 	All []string
 
-	dir   string
-	read  imageio.Options
-	piped []byte // the one image, if it came through a pipe
+	dir  string
+	read imageio.Options
+	// generate, if set, gives the files of a folder that is on no disk.
+	generate func(name string) ([]byte, error)
+	piped    bool
 }
 
 // A Refusal is a file that cannot be read, as is known before it is opened.
@@ -80,11 +82,13 @@ func List(ctx context.Context, path string, o Options) (*Folder, error) {
 		f.dir, f.Images, f.Single = filepath.Dir(f.dir), []string{filepath.Base(path)}, true
 		return f, nil
 	}
-	if f.piped, err = ReadAll(ctx, path, o.Stdin, o.Budget); err != nil {
+	data, err := ReadAll(ctx, path, o.Stdin, o.Budget)
+	if err != nil {
 		return nil, fault.New(fault.CodeOf(err), "cannot read an image from %s: %v", path, err)
 	}
 	// What is no image fails when it is opened, as a file would.
-	format, _ := imageio.Sniff(f.piped)
+	format, _ := imageio.Sniff(data)
+	f.piped, f.generate = true, func(string) ([]byte, error) { return data, nil }
 	if !format.Writable() {
 		format = imageio.PNG
 	}
@@ -104,7 +108,7 @@ func (f *Folder) ForRewriting() *Folder {
 
 // Path returns where the image called name is, for opening it or naming it.
 func (f *Folder) Path(name string) string {
-	if f.piped != nil {
+	if f.piped {
 		return f.Given
 	}
 	return filepath.Join(f.dir, filepath.FromSlash(name))
@@ -153,10 +157,11 @@ func (f *Folder) CountPages(name string) int {
 
 // openReader is the one place where a file's Reader is made.
 func (f *Folder) openReader(name string) (r *imageio.Reader, err error) {
-	if f.piped != nil {
-		r, err = imageio.NewReader(bytes.NewReader(f.piped), f.read)
-	} else {
+	var data []byte
+	if f.generate == nil {
 		r, err = imageio.Open(f.Path(name), f.read)
+	} else if data, err = f.generate(name); err == nil {
+		r, err = imageio.NewReader(bytes.NewReader(data), f.read)
 	}
 	return r, fault.Reading(err)
 }

@@ -2,8 +2,10 @@ package output
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/hopdenoise/hopdenoise/imageio"
 )
@@ -26,7 +28,9 @@ type Stamp struct {
 
 const (
 	pictureStamp = "hopdenoise picture"
-	pageStamp    = "hopdenoise input=%s settings=%s"
+	// chartStamp starts an SVG file.
+	chartStamp = "<!-- " + pictureStamp + " -->\n"
+	pageStamp  = "hopdenoise input=%s settings=%s"
 )
 
 func (s Stamp) String() string {
@@ -61,6 +65,10 @@ func ReadStamp(path string) (Stamp, bool) {
 		return Stamp{}, false
 	}
 	defer file.Close()
+	if strings.HasSuffix(path, chartSuffix) {
+		head, _ := io.ReadAll(io.LimitReader(file, int64(len(chartStamp))))
+		return Stamp{Picture: string(head) == chartStamp}, string(head) == chartStamp
+	}
 	text, _ := imageio.ReadComment(file, info.Size()) // a file that cannot be read is not shown to be ours
 	return parseStamp(text)
 }

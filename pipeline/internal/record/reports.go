@@ -16,6 +16,7 @@ import (
 type Reports struct {
 	files   []output.File
 	formats []report.Format
+	charts  *output.Charts
 	gallery *report.Gallery // if a format shows pictures
 }
 
@@ -42,6 +43,9 @@ func PlanReports(plan *output.Plan, paths []string, pictures bool) (*Reports, er
 	return r, nil
 }
 
+// AddCharts plans an SVG file in dir for each of the report's charts.
+func (r *Reports) AddCharts(plan *output.Plan, dir string) { r.charts = new(plan.Charts(dir)) }
+
 // isReport reports whether hopdenoise wrote the file at path, or a power cut left
 // it empty.
 func isReport(path string) bool {
@@ -62,6 +66,13 @@ func (r *Reports) Write(result *report.Report) error {
 	var errs []error
 	for i, file := range r.files {
 		errs = append(errs, file.Write(func(w io.Writer) error { return result.Write(w, r.formats[i], r.gallery) }))
+	}
+	if r.charts != nil {
+		drawn := map[string][]byte{}
+		for _, chart := range result.Charts() {
+			drawn[chart.FileName()] = chart.SVG()
+		}
+		errs = append(errs, r.charts.Write(drawn))
 	}
 	return errors.Join(errs...)
 }

@@ -18,7 +18,9 @@
   function describe() {
     const rows = route(), place = rows.indexOf(row), marks = index.spots[row]?.length;
     const last = stop === stops(row) - 1 && neighbour(1) === undefined;
-    const told = ["rule", "update", "stored", "noise", "trial", "errors_removed", "errors_after", "changed"];
+    const told = [
+      "rule", "update", "stored", "noise", "temperature", "beta", "trial", "errors_removed", "errors_after", "changed",
+    ];
     const facts = table.visible.filter(({ key }) => told.includes(key) && text(row, key))
       .map(({ key, label }) => `${label.toLowerCase()}: ${text(row, key)}`);
     byId("shown").textContent = text(row, "name") + (text(row, "page") && ", page " + text(row, "page"));
@@ -35,7 +37,7 @@
   }
 
   function firstTrial() {
-    const keys = ["name", "page", "rule", "update", "stored", "noise"];
+    const keys = ["name", "page", "rule", "update", "stored", "noise", "temperature", "beta"];
     const same = other => keys.every(key => value(other, key) === value(row, key));
     return value(row, "trial") > 1 ? index.spots.findIndex((_, other) => same(other)) : -1;
   }

@@ -23,6 +23,7 @@ const table = (() => {
     share: percent,
     decimal: number => number === "Infinity" ? "∞" :
       Math.abs(number) < 1000 ? number.toFixed(2) : spell.count(Math.round(number)),
+    number: String,
     seconds: number => spell.decimal(1000 * number),
   };
   const value = (row, key) => rows[row][numberOf[key]] ?? null;
