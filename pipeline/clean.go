@@ -113,7 +113,8 @@ func (c *cleaner) clean(ctx context.Context, p page) (cleaned, error) {
 		if v.Noisy == nil {
 			v.Noisy = out.Binarized.Pattern
 		}
-		if v.Restored = cmp.Or(out.Pattern, v.Noisy); trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
+		v.Restored = cmp.Or(out.Pattern, v.Noisy)
+		if trial <= 1 && p.kept != nil && p.kept.Size() == v.Restored.Size() {
 			v.Restored = p.kept // in case someone has retouched it
 		}
 		row.Cleaning.Binarized = v.Tones != nil
@@ -138,7 +139,8 @@ func (c *cleaner) scaleOf(p page) (int, error) {
 	}
 	size := p.Tones.Rect.Size().Mul(scale)
 	if (imageio.Options{Size: size, MaxPixels: c.Read.MaxPixels}).Validate() != nil {
-		return 0, fault.New(fault.TooLarge, "at {Scale} %d it would be %dx%d, which is too large", scale, size.X, size.Y)
+		return 0, fault.New(fault.TooLarge,
+			"at {Scale} %d it would be %dx%d, which is too large", scale, size.X, size.Y)
 	}
 	return scale, nil
 }
@@ -196,7 +198,8 @@ func (c *cleaner) memory(h imageio.Header) (bytes int64, cores int) {
 		bytes += pixels * int64(options.Scale*options.Scale) // the original, enlarged to match
 	}
 	for options.Workers = c.Jobs; ; options.Workers /= 2 {
-		if need := bytes + model.Memory(h.Size, stains || !h.Bilevel, options); need <= c.Memory || options.Workers == 1 {
+		need := bytes + model.Memory(h.Size, stains || !h.Bilevel, options)
+		if need <= c.Memory || options.Workers == 1 {
 			return need, options.Workers
 		}
 	}
@@ -290,7 +293,8 @@ func (j *job) readModel(ctx context.Context, path string) (model.Model, string, 
 	})
 	switch {
 	case fault.CodeOf(err) == fault.Unreadable:
-		return nil, "", fault.New(fault.Unreadable, "cannot read the model %s: %v; make one with `hopdenoise train`", path, err)
+		return nil, "", fault.New(fault.Unreadable,
+			"cannot read the model %s: %v; make one with `hopdenoise train`", path, err)
 	case err != nil:
 		return nil, "", fault.In(path, err)
 	}

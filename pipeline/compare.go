@@ -108,10 +108,12 @@ func (c comparison) checkAlike(v versions) error {
 		switch {
 		case v.Files[i] == nil:
 		case p.Pattern == nil && p.Tones == nil:
-			return c.blame(v.Match, i, fault.New(fault.Mismatch, "has no such page; give files that have the same pages"))
+			return c.blame(v.Match, i,
+				fault.New(fault.Mismatch, "has no such page; give files that have the same pages"))
 		case !c.keepsTones && p.Pattern.Size() != first.Size():
-			return c.blame(v.Match, i, fault.New(fault.Mismatch, "is %dx%d, not %dx%d; use {Size} to bring both to one size",
-				p.Pattern.Width(), p.Pattern.Height(), first.Width(), first.Height()))
+			return c.blame(v.Match, i,
+				fault.New(fault.Mismatch, "is %dx%d, not %dx%d; use {Size} to bring both to one size",
+					p.Pattern.Width(), p.Pattern.Height(), first.Width(), first.Height()))
 		}
 	}
 	return nil

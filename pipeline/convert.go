@@ -246,11 +246,12 @@ func (f *fileConversion) nameOutputs(rows []report.Row, sumOf func(page int) (st
 
 // cleanPages decodes and cleans the pages side by side, and passes them in order
 // to write, if that is not nil.
-func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page) error) (rows []report.Row, err error) {
+func (f *fileConversion) cleanPages(ctx context.Context, write func(imageio.Page) error) ([]report.Row, error) {
+	var rows []report.Row
 	uncounted := max(f.doc.Pages()-1, 0)
 	f.monitor.Advance(0, uncounted)
 	defer func() { f.monitor.Advance(uncounted, 0) }()
-	err = batch.Pages[cleaned]{
+	err := batch.Pages[cleaned]{
 		Count: f.doc.Pages(), Label: f.doc.Label,
 		Memory: func(index int) int64 {
 			bytes, _ := f.cleaner.memory(f.doc.Header(index))

@@ -102,7 +102,8 @@ func (o *DenoiseOptions) cleaner(j *job, m model.Model) (*cleaner, error) {
 	}, "auto"
 	if rate := o.NoiseLevel; rate != nil {
 		if !(0 <= *rate && *rate < 0.5) {
-			return nil, usage("{NoiseLevel} is %v; give auto, or a flip probability from 0 to below 0.5, such as 0.05 or 5%%", *rate)
+			return nil, usage("{NoiseLevel} is %v; give auto, or a flip probability from 0 to below 0.5, "+
+				"such as 0.05 or 5%%", *rate)
 		}
 		recall.Noise, level = new(local.Flips(*rate)), formatRate(*rate)
 	}
@@ -135,7 +136,8 @@ func (o *DenoiseOptions) readMask(j *job) (*hopfield.Pattern, error) {
 		return nil, err
 	}
 	if ink := mask.Pattern.InkCount(); ink == 0 || ink == mask.Pattern.Len() {
-		return nil, usage("the mask %s is all one colour; make it black over the region to repair, and white elsewhere", o.Mask)
+		return nil, usage("the mask %s is all one colour; make it black over the region to repair, and white elsewhere",
+			o.Mask)
 	}
 	return mask.Pattern, nil
 }

@@ -138,7 +138,8 @@ func readImage(role, path string, options imageio.Options) (imageio.Page, error)
 
 // settings returns those that every job has.
 func (j *job) settings() report.Settings {
-	s := report.Settings{Binarize: j.Read.Binarize.String(), Format: j.Format.String(), DPI: j.Read.DPI, Invert: j.Read.Invert}
+	s := report.Settings{Binarize: j.Read.Binarize.String(), Format: j.Format.String()}
+	s.DPI, s.Invert = j.Read.DPI, j.Read.Invert
 	if size := j.Read.Size; size.X != 0 {
 		s.Size = fmt.Sprintf("%dx%d", size.X, size.Y)
 	}

@@ -76,7 +76,8 @@ type corruption struct {
 
 func (c corruption) validate() error {
 	if !(0 <= c.rate && c.rate <= 1) {
-		return usage("{Noise} is %v; give a probability from 0 to 1, such as 0.2, or a percentage, such as 20%%", c.rate)
+		return usage("{Noise} is %v; give a probability from 0 to 1, such as 0.2, or a percentage, such as 20%%",
+			c.rate)
 	}
 	_, err := c.kind.MarshalText()
 	return err

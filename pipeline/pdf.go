@@ -61,7 +61,9 @@ func (f *fileConversion) noteUntouched(t output.Task) {
 	var pages []report.Untouched
 	add := func(numbers []int, reason string) {
 		for _, number := range numbers {
-			pages = append(pages, report.Untouched{Name: f.name, Page: number, Reason: reason, Output: path.Join(f.folder, t.Output)})
+			pages = append(pages, report.Untouched{
+				Name: f.name, Page: number, Reason: reason, Output: path.Join(f.folder, t.Output),
+			})
 		}
 	}
 	add(slices.Concat(left.NotScans, f.photographs), report.NotScan)

@@ -113,7 +113,8 @@ func (e *experiment) readInputs(ctx context.Context, refs string) (modelSum stri
 		}
 	}
 	if rows > max(maxRows, len(e.tasks)) {
-		return "", usage("that makes %d results, and the limit is %d; ask for fewer {Trials}, or split the job with {Shard}",
+		return "", usage("that makes %d results, and the limit is %d; ask for fewer {Trials}, "+
+			"or split the job with {Shard}",
 			rows, maxRows)
 	}
 	return modelSum, nil
@@ -256,7 +257,8 @@ func (e *experiment) cleanerAt(p point, m model.Model) (*cleaner, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.noise, c.condition.Update, c.condition.Noise = &corruption{o.NoiseKind, p.noise, e.Seed}, p.update.String(), p.noise
+	c.noise = &corruption{o.NoiseKind, p.noise, e.Seed}
+	c.condition.Update, c.condition.Noise = p.update.String(), p.noise
 	c.condition.Temperature, c.condition.Beta = p.temperature, p.beta
 	if c.options.RecordEnergy = c.quick; !c.quick {
 		c.samplesEnergy = e.samplesEnergy

@@ -75,7 +75,8 @@ func (o *RunOptions) settle(given model.Model) error {
 	kind := model.KindWhole
 	switch {
 	case given != nil && (wantsWhole || o.Batches != 0 || o.Network != nil && *o.Network != given.Kind()):
-		return usage("%s is trained already (%v); leave out {Network}, {Rules}, {Stored} and {Batches}, or leave out {Model}",
+		return usage("%s is trained already (%v); leave out {Network}, {Rules}, {Stored} and {Batches}, "+
+			"or leave out {Model}",
 			o.Model, given)
 	case given != nil:
 		kind = given.Kind()
@@ -86,7 +87,8 @@ func (o *RunOptions) settle(given model.Model) error {
 	}
 	switch {
 	case kind == model.KindLocal && wantsWhole:
-		return usage("{Rules} and {Stored} are settings of the whole-image network; leave them out, or use {Network} whole")
+		return usage("{Rules} and {Stored} are settings of the whole-image network; leave them out, " +
+			"or use {Network} whole")
 	case checkTrials(o.Trials) != nil:
 		return checkTrials(o.Trials)
 	case slices.ContainsFunc(o.Stored, func(n int) bool { return n < 1 }):
@@ -104,7 +106,8 @@ func (o *RunOptions) settle(given model.Model) error {
 		return usage("{Betas} takes positive numbers, and is a setting of the dense rule")
 	}
 	o.Temperatures, o.Betas = distinctOr(o.Temperatures, 0), distinctOr(o.Betas, 0)
-	if count := len(o.Rules) * len(o.Stored) * len(o.Updates) * len(o.Noise) * len(o.Temperatures) * len(o.Betas); count > maxPoints {
+	count := len(o.Rules) * len(o.Stored) * len(o.Updates) * len(o.Noise) * len(o.Temperatures) * len(o.Betas)
+	if count > maxPoints {
 		return usage("the sweep has %d combinations, and the limit is %d; try fewer", count, maxPoints)
 	}
 	err := fault.Option(o.training(point{}).Check(false))
@@ -135,7 +138,8 @@ func (o *RunOptions) settleRandom() error {
 
 // training returns how to train the network of a point.
 func (o *RunOptions) training(p point) model.TrainOptions {
-	return model.TrainOptions{Kind: *o.Network, Rule: p.rule, Effort: *cmp.Or(o.Effort, new(local.Default)), Batches: o.Batches}
+	effort := cmp.Or(o.Effort, new(local.Default))
+	return model.TrainOptions{Kind: *o.Network, Rule: p.rule, Effort: *effort, Batches: o.Batches}
 }
 
 func checkTrials(trials int) error {

@@ -98,8 +98,10 @@ func (c *console) progress(stage string, done, total int) {
 	if c.bar == nil {
 		c.stage = stage
 		c.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(stage), progressbar.OptionSetWidth(24),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
+			progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(stage),
+			progressbar.OptionSetWidth(24),
+			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionSetRenderBlankState(true))
 	}
 	if total != c.bar.GetMax() {
 		c.bar.ChangeMax(total)

@@ -65,22 +65,26 @@ gathers a folder's images into one.`,
 	}
 	f := cmd.Flags()
 	f.StringVar(&o.Model, "model", "", "a `FILE` from hopdenoise train (default: the built-in network)")
-	effortFlag(cmd, "", "fast, default or best: speed against errors left\n(default: what the model was trained for)", optional(&o.Effort, byName[local.Effort]))
-	addFlag(cmd, "noise-level", "RATE", "auto", "auto, or the share of pixels flipped, such as 5%;\n0 only binarizes", func(text string) error {
-		if text == "auto" {
-			o.NoiseLevel = nil
-			return nil
-		}
-		return optional(&o.NoiseLevel, parseRate)(text)
-	}, "auto")
+	effortFlag(cmd, "", "fast, default or best: speed against errors left\n(default: what the model was trained for)",
+		optional(&o.Effort, byName[local.Effort]))
+	addFlag(cmd, "noise-level", "RATE", "auto",
+		"auto, or the share of pixels flipped, such as 5%;\n0 only binarizes", func(text string) error {
+			if text == "auto" {
+				o.NoiseLevel = nil
+				return nil
+			}
+			return optional(&o.NoiseLevel, parseRate)(text)
+		}, "auto")
 	despeckleFlag(cmd, &o.Despeckle)
 	f.BoolVar(&o.ClearBorders, "clear-borders", false, "whiten the black margins that a scanner leaves around a sheet")
 	f.IntVar(&o.Scale, "scale", 1, "enlarge grey pages `N` times, for print too small for one bit")
 	recordFlags(cmd, &o.Records)
 	readFlags(cmd, &o.Options)
-	addFlag(cmd, "update", "NAME", "sync", "update neurons all at once (sync) or in turn (async)", one(&o.Update, byName[hopfield.Update]), "sync", "async")
+	addFlag(cmd, "update", "NAME", "sync", "update neurons all at once (sync) or in turn (async)",
+		one(&o.Update, byName[hopfield.Update]), "sync", "async")
 	maxStepsFlag(cmd, &o.MaxSteps)
-	f.StringVar(&o.Mask, "mask", "", "an image `FILE` that is black over the region to repair;\nneeds a whole-image model")
+	f.StringVar(&o.Mask, "mask", "",
+		"an image `FILE` that is black over the region to repair;\nneeds a whole-image model")
 	f.BoolVar(&o.KeepKnown, "keep-known", false, "with --mask, leave every pixel outside the region as it is")
 	seedFlag(cmd, &o.Options)
 	batchFlags(cmd, &o.Options)

@@ -16,13 +16,15 @@ import (
 // This file holds the flags that several commands share.
 
 func readFlags(cmd *cobra.Command, o *pipeline.Options) {
-	addFlag(cmd, "binarize", "HOW", "auto", "how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
+	addFlag(cmd, "binarize", "HOW", "auto",
+		"how grey becomes black and white: auto, otsu, sauvola,\ndither, or a level such as 128 (darker is ink)",
 		one(&o.Read.Binarize, byName[imageio.Binarizer]), "auto", "otsu", "sauvola", "dither")
 	addFlag(cmd, "size", "WxH", "", "resize every image, such as 64x64", one(&o.Read.Size, imageio.ParseSize))
 	cmd.Flags().BoolVar(&o.Read.Invert, "invert", false, "read light strokes on a dark ground as ink on paper")
 	cmd.Flags().Int64Var(&o.Read.MaxPixels, "max-pixels", 0,
 		fmt.Sprintf("refuse a page of more than `N` pixels (default: %d)", imageio.MaxPixels))
-	addFlag(cmd, "password-file", "FILE", "", "open locked PDFs with the first line of this file", one(&o.Read.Password, readPassword))
+	addFlag(cmd, "password-file", "FILE", "",
+		"open locked PDFs with the first line of this file", one(&o.Read.Password, readPassword))
 }
 
 // batchFlags are those of the commands that write a folder of images.
@@ -30,7 +32,8 @@ func batchFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addFlag(cmd, "format", "NAME", "", "write png, tiff (fax G4), pbm or pdf (default: follow the input)",
 		one(&o.Format, byName[imageio.Format]), "png", "tiff", "pbm", "pdf")
 	cmd.Flags().Float64Var(&o.Read.DPI, "dpi", 0, "give `N` pixels an inch to pages whose files give no resolution")
-	cmd.Flags().BoolVar(&o.Resume, "resume", false, "keep the images that match their input and these settings,\nand do the rest")
+	cmd.Flags().BoolVar(&o.Resume, "resume", false,
+		"keep the images that match their input and these settings,\nand do the rest")
 	shardFlag(cmd, o)
 }
 
@@ -53,7 +56,8 @@ func jsonFlag(cmd *cobra.Command, c *console) {
 }
 
 func shardFlag(cmd *cobra.Command, o *pipeline.Options) {
-	addFlag(cmd, "shard", "K/N", "", "do only share K of N of the inputs; K counts from 0", one(&o.Shard, byName[pipeline.Shard]))
+	addFlag(cmd, "shard", "K/N", "",
+		"do only share K of N of the inputs; K counts from 0", one(&o.Shard, byName[pipeline.Shard]))
 }
 
 func seedFlag(cmd *cobra.Command, o *pipeline.Options) {
@@ -79,7 +83,8 @@ func outputFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
 
 func recordFlags(cmd *cobra.Command, r *pipeline.Records) {
 	cmd.Flags().StringVar(&r.Sheets, "sheets", "", "also write comparison sheets into `DIR`, most changed first")
-	cmd.Flags().StringArrayVar(&r.Reports, "report", nil, "also write a report to `FILE`: .html, .json or .csv; may be repeated")
+	cmd.Flags().StringArrayVar(&r.Reports, "report", nil,
+		"also write a report to `FILE`: .html, .json or .csv; may be repeated")
 }
 
 func effortFlag(cmd *cobra.Command, preset, usage string, set func(string) error) {
@@ -88,7 +93,8 @@ func effortFlag(cmd *cobra.Command, preset, usage string, set func(string) error
 
 func noiseKindFlag(cmd *cobra.Command, kind *noise.Kind) {
 	addFlag(cmd, "noise-kind", "NAME", "flip",
-		"flip (single pixels), specks (blots of ink), block (a rectangle\nis erased) or stains (a grey scan of an old page)",
+		"flip (single pixels), specks (blots of ink), block (a rectangle\n"+
+			"is erased) or stains (a grey scan of an old page)",
 		one(kind, byName[noise.Kind]), "flip", "specks", "block", "stains")
 }
 
@@ -98,11 +104,15 @@ func despeckleFlag(cmd *cobra.Command, strength *layered.Strength) {
 }
 
 func maxStepsFlag(cmd *cobra.Command, steps *int) {
-	cmd.Flags().IntVar(steps, "max-steps", 0, "stop recall after `N` steps (default: whole-image, when it\nsettles; local, after the steps it was trained for)")
+	cmd.Flags().IntVar(steps, "max-steps", 0,
+		"stop recall after `N` steps (default: whole-image, when it\nsettles; local, "+
+			"after the steps it was trained for)")
 }
 
 func batchesFlag(cmd *cobra.Command, batches *int) {
-	cmd.Flags().IntVar(batches, "batches", 0, "train the networks for pages on `N` batches of crops; more take\nlonger and leave fewer errors (default: set by --effort)")
+	cmd.Flags().IntVar(batches, "batches", 0,
+		"train the networks for pages on `N` batches of crops; "+
+			"more take\nlonger and leave fewer errors (default: set by --effort)")
 }
 
 func ruleNames() []string { return []string{"dense", "hebb", "pinv", "storkey"} }

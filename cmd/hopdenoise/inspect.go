@@ -48,11 +48,16 @@ layers and energy of the layered one on a stained page and a dirty one.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&o.Image, "image", "", "corrupt and restore this clean image `FILE` (default: a\nreference; for a local network, a specimen of text and lines)")
-	addFlag(cmd, "noise", "RATE", "", "the share of pixels to flip for the film strip\n(default: 20%; for a local network, 10%)", optional(&o.Noise, parseRate))
-	addFlag(cmd, "update", "NAME", "", "sync, async, sequential or partial (default: sync, but\npartial for a whole-image film strip)",
+	cmd.Flags().StringVar(&o.Image, "image", "",
+		"corrupt and restore this clean image `FILE` (default: a\nreference; for a local network, "+
+			"a specimen of text and lines)")
+	addFlag(cmd, "noise", "RATE", "", "the share of pixels to flip for the film strip\n(default: 20%; "+
+		"for a local network, 10%)", optional(&o.Noise, parseRate))
+	addFlag(cmd, "update", "NAME", "",
+		"sync, async, sequential or partial (default: sync, but\npartial for a whole-image film strip)",
 		optional(&o.Update, byName[hopfield.Update]), "sync", "async", "sequential", "partial")
-	addFlag(cmd, "trials", "N", "", "noisy copies of a reference to try at each flip rate\n(default: 10, or 100 for images of up to 256 pixels)", one(&o.Trials, parseCount))
+	addFlag(cmd, "trials", "N", "", "noisy copies of a reference to try at each flip rate\n(default: 10, "+
+		"or 100 for images of up to 256 pixels)", one(&o.Trials, parseCount))
 	cmd.Flags().BoolVar(&o.All, "all", false, "measure, list and draw every reference of a large model")
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)

@@ -24,12 +24,14 @@ The noise on each depends only on --seed and on its path below IN.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			tally, err := pipeline.Noise(cmd.Context(), args[0], args[1], o)
 			if err == nil {
-				fmt.Fprintf(c.results(args[1]), "Added %.4g%% %v noise to %s.%s\n", 100*o.Rate, o.Kind, count(tally.Done, "file"), describeTally(tally))
+				fmt.Fprintf(c.results(args[1]), "Added %.4g%% %v noise to %s.%s\n", 100*o.Rate, o.Kind,
+					count(tally.Done, "file"), describeTally(tally))
 			}
 			return err
 		},
 	}
-	addFlag(cmd, "noise", "RATE", fmt.Sprint(o.Rate), "the share of pixels to corrupt, such as 0.2 or 20%", one(&o.Rate, parseRate))
+	addFlag(cmd, "noise", "RATE", fmt.Sprint(o.Rate),
+		"the share of pixels to corrupt, such as 0.2 or 20%", one(&o.Rate, parseRate))
 	noiseKindFlag(cmd, &o.Kind)
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)

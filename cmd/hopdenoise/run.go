@@ -60,27 +60,38 @@ the HTML report and in SVG files. FROM:TO:STEP is a range of numbers.`,
 			}
 			r, err := pipeline.Run(cmd.Context(), args[0], args[1], o)
 			if err = c.summarize(args[1], r, err); err == nil && o.Shard.Count <= 1 {
-				fmt.Fprintf(c.results(args[1]), "\nOpen %s, or the pictures in %s.\n", filepath.Join(args[1], "report.html"), filepath.Join(args[1], "sheets"))
+				fmt.Fprintf(c.results(args[1]), "\nOpen %s, or the pictures in %s.\n",
+					filepath.Join(args[1], "report.html"), filepath.Join(args[1], "sheets"))
 			}
 			return err
 		},
 	}
 	f := cmd.Flags()
-	addFlag(cmd, "noise", "RATES", fmt.Sprint(pipeline.DefaultNoise), "the share of pixels to corrupt, such as 0.2 or 20%", series(&o.Noise, parseRate))
+	addFlag(cmd, "noise", "RATES", fmt.Sprint(pipeline.DefaultNoise),
+		"the share of pixels to corrupt, such as 0.2 or 20%", series(&o.Noise, parseRate))
 	noiseKindFlag(cmd, &o.NoiseKind)
 	f.IntVar(&o.Trials, "trials", 1, "try `N` noisy copies of each image, for confidence intervals")
 	f.StringVar(&o.Images, "images", "", "corrupt the clean images in `DIR` in place of REFS")
-	addFlag(cmd, "network", "NAME", "", "whole or local (default: whole, or local with --images\nor stains)", optional(&o.Network, byName[model.Kind]), "whole", "local")
-	addFlag(cmd, "rule", "NAMES", "dense", "how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole", list(&o.Rules, byName[hopfield.Rule]), ruleNames()...)
-	addFlag(cmd, "stored", "COUNTS", "", "store only so many of REFS, drawn by --seed (default: all)", series(&o.Stored, parseCount))
-	addFlag(cmd, "update", "NAMES", "sync", "update neurons all at once (sync) or in turn (async)", list(&o.Updates, byName[hopfield.Update]), "sync", "async")
-	addFlag(cmd, "random", "WxH", "", "store random patterns of this size, and leave out REFS", one(&o.Random, imageio.ParseSize))
+	addFlag(cmd, "network", "NAME", "", "whole or local (default: whole, or local with --images\nor stains)",
+		optional(&o.Network, byName[model.Kind]), "whole", "local")
+	addFlag(cmd, "rule", "NAMES", "dense",
+		"how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole",
+		list(&o.Rules, byName[hopfield.Rule]), ruleNames()...)
+	addFlag(cmd, "stored", "COUNTS", "",
+		"store only so many of REFS, drawn by --seed (default: all)", series(&o.Stored, parseCount))
+	addFlag(cmd, "update", "NAMES", "sync", "update neurons all at once (sync) or in turn (async)",
+		list(&o.Updates, byName[hopfield.Update]), "sync", "async")
+	addFlag(cmd, "random", "WxH", "",
+		"store random patterns of this size, and leave out REFS", one(&o.Random, imageio.ParseSize))
 	addFlag(cmd, "temperature", "NUMBERS", "0", "take 100 steps, or --max-steps, of Boltzmann updates",
 		series(&o.Temperatures, parseAmount))
-	addFlag(cmd, "beta", "NUMBERS", "", "the dense rule's β (default: 1 + ln of the number stored)", series(&o.Betas, parseAmount))
+	addFlag(cmd, "beta", "NUMBERS", "",
+		"the dense rule's β (default: 1 + ln of the number stored)", series(&o.Betas, parseAmount))
 	maxStepsFlag(cmd, &o.MaxSteps)
-	f.StringVar(&o.Model, "model", "", "train nothing, and use this `FILE` from hopdenoise train,\nor the word builtin for the built-in network")
-	effortFlag(cmd, "", "fast, default or best: the local network's speed\nagainst errors left", optional(&o.Effort, byName[local.Effort]))
+	f.StringVar(&o.Model, "model", "",
+		"train nothing, and use this `FILE` from hopdenoise train,\nor the word builtin for the built-in network")
+	effortFlag(cmd, "", "fast, default or best: the local network's speed\nagainst errors left",
+		optional(&o.Effort, byName[local.Effort]))
 	despeckleFlag(cmd, &o.Despeckle)
 	batchesFlag(cmd, &o.Batches)
 	readFlags(cmd, &o.Options)

@@ -32,7 +32,8 @@ not enough. Files pair by name, whatever their formats.`,
 				if n > 1 {
 					files += " to " + drawn.Files[n-1]
 				}
-				fmt.Fprintf(c.results(args[0]), "Drew %s on %s.%s\n", count(drawn.Done, "file"), files, describeTally(drawn.Tally))
+				fmt.Fprintf(c.results(args[0]), "Drew %s on %s.%s\n", count(drawn.Done, "file"), files,
+					describeTally(drawn.Tally))
 			}
 			return err
 		},

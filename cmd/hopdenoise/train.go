@@ -49,15 +49,19 @@ A model holds one of two kinds of network:
 				return err
 			}
 			w := c.results(args[1])
-			fmt.Fprintf(w, "Wrote %s from %s: %v.%s\n", args[1], count(trained.Done, "file"), trained.Model, describeTally(trained.Tally))
+			fmt.Fprintf(w, "Wrote %s from %s: %v.%s\n", args[1], count(trained.Done, "file"), trained.Model,
+				describeTally(trained.Tally))
 			describeTraining(w, o, trained.Trained)
 			return nil
 		},
 	}
 	cmd.Flags().StringVar(&o.From, "from", "", "the `DIR` of damaged pages that REFS are corrected copies of")
 	addFlag(cmd, "network", "NAME", "local", "local or whole", one(&o.Network, byName[model.Kind]), "local", "whole")
-	addFlag(cmd, "rule", "NAME", "dense", "how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole", one(&o.Rule, byName[hopfield.Rule]), ruleNames()...)
-	effortFlag(cmd, "default", "fast, default or best: the local network to train", one(&o.Effort, byName[local.Effort]))
+	addFlag(cmd, "rule", "NAME", "dense",
+		"how images are stored: dense, hebb, pinv or storkey;\nimplies --network whole",
+		one(&o.Rule, byName[hopfield.Rule]), ruleNames()...)
+	effortFlag(cmd, "default",
+		"fast, default or best: the local network to train", one(&o.Effort, byName[local.Effort]))
 	batchesFlag(cmd, &o.Batches)
 	readFlags(cmd, &o.Options)
 	seedFlag(cmd, &o.Options)
@@ -68,7 +72,8 @@ A model holds one of two kinds of network:
 func describeTraining(w io.Writer, o pipeline.TrainOptions, t model.Trained) {
 	switch {
 	case o.Network == model.KindWhole:
-		fmt.Fprintln(w, "It gives back only these images; to clean pages that it has not seen, train with --network local.")
+		fmt.Fprintln(w,
+			"It gives back only these images; to clean pages that it has not seen, train with --network local.")
 	case o.From != "":
 		for _, part := range t.Parts {
 			fmt.Fprintf(w, "%v, from %s: %.3g%% wrong on crops held back before training, %.3g%% after.\n",
@@ -79,10 +84,12 @@ func describeTraining(w io.Writer, o pipeline.TrainOptions, t model.Trained) {
 		}
 	default:
 		if n := t.Training.Cleaned; n > 0 {
-			fmt.Fprintf(w, "Found noise on %s (%v), cleaned that first, and learned from the result.\n", count(n, "page"), t.Training.Noise)
+			fmt.Fprintf(w, "Found noise on %s (%v), cleaned that first, and learned from the result.\n",
+				count(n, "page"), t.Training.Noise)
 		}
 		fmt.Fprintf(w, "Pixels wrong on noisy crops held back: %.3g%% before training, %.3g%% after.\n",
 			100*t.Training.ErrorsBefore, 100*t.Training.ErrorsAfter)
-		fmt.Fprintln(w, "It cleans any page like these; to bring back exact copies of these images, train with --network whole.")
+		fmt.Fprintln(w,
+			"It cleans any page like these; to bring back exact copies of these images, train with --network whole.")
 	}
 }

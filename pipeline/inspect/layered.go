@@ -98,14 +98,16 @@ func drawLayers(title string, page image.Image, t layered.Trace) []byte {
 	const columns, side = 6, layered.TraceSide
 	p := newPlate(columns*(side+gap)-gap, title, fmt.Sprintf(
 		"%s pixels from the middle of a damaged page. Each layer has half the resolution of the one below, and shows "+
-			"the maps whose states vary most, each scaled to its largest. The output is the sign of the pixels' states.",
+			"the maps whose states vary most, each scaled to its largest. "+
+			"The output is the sign of the pixels' states.",
 		sizeName(t.Area.Size())))
 	row := func(heading string) image.Point {
 		p.Text(p.grow(paint.Bold.Height()+8), paint.Bold, paint.Ink, heading)
 		return p.grow(t.Area.Dy() + gap)
 	}
 
-	at, next := row("The page, the pixels' states (blue for ink, vermilion for paper), and the output"), image.Pt(side+gap, 0)
+	at := row("The page, the pixels' states (blue for ink, vermilion for paper), and the output")
+	next := image.Pt(side+gap, 0)
 	shown, output := image.NewGray(image.Rectangle{Max: t.Area.Size()}), hopfield.NewPattern(t.Area.Dx(), t.Area.Dy())
 	for i := range output.Len() {
 		x, y := i%output.Width(), i/output.Width()

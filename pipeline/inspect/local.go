@@ -62,7 +62,8 @@ func (l localNetwork) WriteText(ctx context.Context, out io.Writer) error {
 		rows = append(rows, []string{figure.Rate(rate), figure.Count(before), figure.Count(after), removed})
 	}
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "%v\nIt stores no images, and cleans any size.\n\n%s, %s, with noise added:\n", l.model, l.film.subject, sizeName(clean.Size()))
+	fmt.Fprintf(&text, "%v\nIt stores no images, and cleans any size.\n\n%s, %s, with noise added:\n", l.model,
+		l.film.subject, sizeName(clean.Size()))
 	writeTable(&text, []string{"flips", "wrong before", "wrong after", "errors removed"}, rows, len(rows))
 	if err := l.layered.writeText(ctx, &text); err != nil {
 		return err
@@ -91,13 +92,15 @@ func drawFilters(title string, filters []*mat.Dense) []byte {
 	cell := image.Pt(width*scale+gap, height*scale+paint.Small.Height()+gap)
 	p := newPlate(columns*cell.X-gap, title, fmt.Sprintf(
 		"The %dx%d weights of %s of hidden neurons, strongest first. Blue looks for ink and vermilion for paper. "+
-			"Each filter is scaled to its largest weight, which stands below it.", width, height, figure.Counted(len(filters), "map")))
+			"Each filter is scaled to its largest weight, which stands below it.",
+		width, height, figure.Counted(len(filters), "map")))
 	for row := range slices.Chunk(filters, columns) {
 		at := p.grow(cell.Y)
 		for _, filter := range row {
 			largest := max(mat.Max(filter), -mat.Min(filter))
 			p.heatMap(at, filter, scale, largest)
-			p.centred(at.Add(image.Pt(width*scale/2, height*scale+4)), paint.Small, paint.Muted, fmt.Sprintf("%.2f", largest))
+			p.centred(at.Add(image.Pt(width*scale/2, height*scale+4)), paint.Small, paint.Muted,
+				fmt.Sprintf("%.2f", largest))
 			at.X += cell.X
 		}
 	}

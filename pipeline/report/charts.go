@@ -95,7 +95,8 @@ func sweepAxes(rows []*Row) []sweepAxis {
 			return x, c
 		}
 	}
-	stored, neurons := sweepAxis{axis: axis{label: "References stored", kind: countAxis}, name: "references stored"}, 1.0
+	stored := sweepAxis{axis: axis{label: "References stored", kind: countAxis}, name: "references stored"}
+	neurons := 1.0
 	if !slices.ContainsFunc(rows, func(r *Row) bool { return r.pixels() != rows[0].pixels() }) {
 		stored = sweepAxis{axis: axis{label: "Load: references for each neuron"}, name: "load", hebbLimit: hebbLoad}
 		neurons = float64(rows[0].pixels())
@@ -203,9 +204,11 @@ func (a sweepAxis) charts(totals []Total, others []sweepAxis) []Chart {
 		}
 		var baselines []series
 		if !a.ofNetwork && sameImages {
+			median := trace(lines[0], func(t Total) *Estimate { return of(t.Median) })
+			noisy := trace(lines[0], func(t Total) *Estimate { return of(t.Before) })
 			baselines = []series{
-				{name: "3×3 median", baseline: true, points: trace(lines[0], func(t Total) *Estimate { return of(t.Median) })},
-				{name: "noisy", baseline: true, points: trace(lines[0], func(t Total) *Estimate { return of(t.Before) })},
+				{name: "3×3 median", baseline: true, points: median},
+				{name: "noisy", baseline: true, points: noisy},
 			}
 		}
 		plot(y, func(t Total) *Estimate { return of(t.After) }, baselines...)

@@ -37,7 +37,9 @@ func (m *Monitor) Fail(path, name string, err error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	problem := report.Problem{Name: path, Input: name, Code: string(fault.CodeOf(err)), Reason: fault.Message(err, m.Spell)}
+	problem := report.Problem{
+		Name: path, Input: name, Code: string(fault.CodeOf(err)), Reason: fault.Message(err, m.Spell),
+	}
 	m.failures = append(m.failures, problem)
 	if m.OnFailure != nil {
 		m.OnFailure(problem)

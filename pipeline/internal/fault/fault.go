@@ -141,7 +141,8 @@ func Reading(err error) error {
 	case errors.Is(err, imageio.ErrWrongPassword):
 		return New(Locked, "%v; check {Password}", err)
 	case errors.Is(err, imageio.ErrSigned):
-		return New(Signed, "%v; clean the file from before it was signed, or take its pages as images with {Format} tiff", err)
+		return New(Signed,
+			"%v; clean the file from before it was signed, or take its pages as images with {Format} tiff", err)
 	case errors.Is(err, fs.ErrPermission):
 		return New(Unreadable, "%v; check its permissions", Cause(err))
 	case fromDisk:

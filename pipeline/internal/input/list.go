@@ -74,7 +74,8 @@ func (w *walker) locate(line string) (string, error) {
 	name, below := w.nameOf(line)
 	switch {
 	case isDirect && below && name != direct && exists(name):
-		return direct, fault.New(fault.Usage, "it may mean %s or %s; list its absolute path", w.Path(direct), w.Path(name))
+		return direct, fault.New(fault.Usage,
+			"it may mean %s or %s; list its absolute path", w.Path(direct), w.Path(name))
 	case isDirect:
 		return direct, nil
 	case below && exists(name):

@@ -36,7 +36,8 @@ func (s *Shard) UnmarshalText(text []byte) error {
 func (s Shard) Validate() error {
 	if s.Index < 0 || s.Index >= s.Count {
 		return fault.New(fault.Usage,
-			"there is no shard %d/%d: K counts from 0 and stays below N, so two shards are 0/2 and 1/2", s.Index, s.Count)
+			"there is no shard %d/%d: K counts from 0 and stays below N, "+
+				"so two shards are 0/2 and 1/2", s.Index, s.Count)
 	}
 	if s.Count > report.MaxShards {
 		return fault.New(fault.Usage, "%d shards are too many; use at most %d", s.Count, report.MaxShards)

@@ -44,7 +44,8 @@ func (f *Folder) walk(ctx context.Context, o Options) error {
 	for _, path := range o.Outputs {
 		if disk.Same(path, f.dir) {
 			return fault.New(fault.Protected,
-				"the output folder %s is the input folder %s, and inputs are never written over; name another, such as %s",
+				"the output folder %s is the input folder %s, and inputs are never written over; name another, "+
+					"such as %s",
 				path, f.Given, filepath.Join(f.dir, "clean"))
 		}
 	}

@@ -46,7 +46,8 @@ func RouteFolder(in, out string) (Destination, error) {
 			"%s is a folder, and standard output takes one image; name an output folder", in)
 	case NamesFile(out):
 		return Destination{}, fault.New(fault.Usage,
-			"%s is a folder, and each of its images gets a file of its own; name an output folder or a .pdf in place of %s", in, out)
+			"%s is a folder, and each of its images gets a file of its own; "+
+				"name an output folder or a .pdf in place of %s", in, out)
 	}
 	return Folder(out), nil
 }

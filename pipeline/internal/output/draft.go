@@ -148,7 +148,8 @@ func writeError(path string, err error) error {
 	case path == Stream:
 		return fault.New(fault.Unwritable, "cannot write to standard output: %v", fault.Cause(err))
 	case errors.Is(err, fs.ErrExist):
-		return fault.New(fault.Exists, "cannot write %s: a file of that name has appeared; move it away, or use {Overwrite}", path)
+		return fault.New(fault.Exists,
+			"cannot write %s: a file of that name has appeared; move it away, or use {Overwrite}", path)
 	}
 	return fault.New(fault.Unwritable, "cannot write %s: %v; check that its folder is writable and its disk has room",
 		path, fault.Cause(err))

@@ -150,7 +150,8 @@ func (w *PageWriter) open() (err error) {
 		out = w.draft.File
 	}
 	w.sum = sha256.New()
-	w.encoder = w.newEncoder(io.MultiWriter(out, w.sum), imageio.FormatOf(w.task.Output), w.stampOf(len(w.Sums)).String())
+	w.encoder = w.newEncoder(io.MultiWriter(out, w.sum), imageio.FormatOf(w.task.Output),
+		w.stampOf(len(w.Sums)).String())
 	return nil
 }
 

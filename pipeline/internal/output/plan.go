@@ -116,7 +116,8 @@ func (p *Plan) list(dir string) *listing {
 		nearest, isDir := p.system.nearest(dir)
 		if !isDir {
 			p.refuse(fault.Unwritable,
-				"cannot write into %s: the file %s stands where a folder is needed; name another output folder", dir, nearest)
+				"cannot write into %s: the file %s stands where a folder is needed; "+
+					"name another output folder", dir, nearest)
 		}
 		l.empty = nearest != dir // a folder that cannot be listed may still hold files
 	}
@@ -255,7 +256,8 @@ func (p *Plan) Pages(ctx context.Context, in Source, tasks []Task, out Destinati
 				stale = filter(numbered, isNumberedPage)
 			case len(names) > 1:
 				wanted, spare := partition(numbered, names)
-				to, existing, stale = series, wanted, append(filter(spare, isNumberedPage), filter(existing, isStampedPage)...)
+				stale = append(filter(spare, isNumberedPage), filter(existing, isStampedPage)...)
+				to, existing = series, wanted
 			}
 		}
 		p.add(in.Path(t.Input), to, occupant{ours: isPage, page: true}, existing, stale)
@@ -340,7 +342,8 @@ func (p *Plan) guardInputs(ctx context.Context) {
 				return
 			}
 			if id, err := disk.Identify(input); err == nil && outputs[id] != "" {
-				p.refuse(fault.Protected, "the output %s is the input %s, and inputs are never written over; name another output",
+				p.refuse(fault.Protected,
+					"the output %s is the input %s, and inputs are never written over; name another output",
 					outputs[id], input)
 			}
 		}
@@ -364,8 +367,9 @@ func (p *Plan) inTheWay(ctx context.Context) error {
 		}
 		switch {
 		case below && (!o.ours(path) || isLink(path)):
-			p.refuse(fault.Protected, "%s lies in the input folder and hopdenoise did not write it, so it counts as an input, "+
-				"and inputs are never written over; name another output", path)
+			p.refuse(fault.Protected,
+				"%s lies in the input folder and hopdenoise did not write it, so it counts as an input, "+
+					"and inputs are never written over; name another output", path)
 		case !p.policy.replaces(), !o.page && p.mayReplace(path) != nil:
 			blocking = append(blocking, path)
 		}
@@ -374,7 +378,8 @@ func (p *Plan) inTheWay(ctx context.Context) error {
 	case blocking == nil:
 		return nil
 	case p.policy.Resume:
-		return fault.New(fault.Exists, "%v; {Resume} replaces only what hopdenoise wrote, so name another output, or add {Overwrite}",
+		return fault.New(fault.Exists,
+			"%v; {Resume} replaces only what hopdenoise wrote, so name another output, or add {Overwrite}",
 			&ExistError{blocking})
 	}
 	return fault.New(fault.Exists, "%v; name another output, or use {Overwrite}", &ExistError{blocking})
