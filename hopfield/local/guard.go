@@ -33,6 +33,7 @@ func (g *guard) apply() (spared int) {
 	}
 	spared += g.checkSquares()
 	g.spareBusyBlocks()
+	g.restoreDots()
 	return spared
 }
 

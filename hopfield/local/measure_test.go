@@ -35,7 +35,8 @@ func flipsWithin(clean *hopfield.Pattern, rate float64, where func(x, y int) boo
 
 // changesOutside counts the pixels that differ where where is false.
 func changesOutside(a, b *hopfield.Pattern, where func(x, y int) bool) int {
-	return picture(a.Width(), a.Height(), func(x, y int) bool { return !where(x, y) && a.Ink(x, y) != b.Ink(x, y) }).InkCount()
+	changed := func(x, y int) bool { return !where(x, y) && a.Ink(x, y) != b.Ink(x, y) }
+	return picture(a.Width(), a.Height(), changed).InkCount()
 }
 
 const figures = "652.89   106.38   985.60   "
@@ -77,18 +78,23 @@ func TestMeasureFindsNoneOnCleanPictures(t *testing.T) {
 	})
 	for _, kind := range []noise.Kind{noise.Flip, noise.Specks} {
 		points := noise.Add(hopfield.NewPattern(500, 300), kind, 0.008, 1)
-		pictures["a scatter plot of "+kind.String()] = picture(640, 400, func(x, y int) bool { return points.Ink(x-70, y-50) })
+		pictures["a scatter plot of "+kind.String()] = picture(640, 400, func(x, y int) bool {
+			return points.Ink(x-70, y-50)
+		})
 	}
 	text := textPage(t, 800, 600, 28, sentence)
 	pictures["specks"] = noise.Add(text, noise.Specks, 0.02, 1)
 	for _, shade := range []float64{0.03, 0.2} {
-		grain, cell := noise.Add(hopfield.NewPattern(800, 600), noise.Flip, shade, 1), inside(image.Rect(40, 130, 760, 300))
+		grain := noise.Add(hopfield.NewPattern(800, 600), noise.Flip, shade, 1)
+		cell := inside(image.Rect(40, 130, 760, 300))
 		pictures[fmt.Sprint("text on a shade of ", shade)] = picture(800, 600, func(x, y int) bool {
 			return text.Ink(x, y) || cell(x, y) && grain.Ink(x, y)
 		})
 	}
 	ledger, grain := textPage(t, 800, 600, 16, figures), noise.Add(hopfield.NewPattern(800, 600), noise.Flip, 0.1, 1)
-	pictures["shaded rows"] = picture(800, 600, func(x, y int) bool { return ledger.Ink(x, y) || y/64%2 == 1 && grain.Ink(x, y) })
+	pictures["shaded rows"] = picture(800, 600, func(x, y int) bool {
+		return ledger.Ink(x, y) || y/64%2 == 1 && grain.Ink(x, y)
+	})
 	for name, clean := range pictures {
 		if got, err := Measure(clean); got != nil || err != nil {
 			t.Errorf("%s: measured %v", name, got)
@@ -116,12 +122,14 @@ func TestAGrainyBarChangesNothing(t *testing.T) {
 func TestBandsAndPatchesAreCleanedToTheirEdges(t *testing.T) {
 	clean := textPage(t, 1100, 600, 22, sentence)
 	for _, area := range []image.Rectangle{
-		image.Rect(0, 201, 1100, 333), image.Rect(333, 0, 610, 600), image.Rect(171, 99, 703, 411), image.Rect(0, 0, 1100, 25),
+		image.Rect(0, 201, 1100, 333), image.Rect(333, 0, 610, 600),
+		image.Rect(171, 99, 703, 411), image.Rect(0, 0, 1100, 25),
 	} {
 		for _, rate := range []float64{0.01, 0.05, 0.2} {
 			noisy := flipsWithin(clean, rate, inside(area))
 			result := mustRecall(t, Builtin(), noisy, Options{})
-			told := mustRecall(t, Builtin(), noisy, Options{Noise: new(Flips(rate))}).Pattern.Crop(area).Distance(clean.Crop(area))
+			told := mustRecall(t, Builtin(), noisy, Options{Noise: new(Flips(rate))}).Pattern.
+				Crop(area).Distance(clean.Crop(area))
 			if left := result.Pattern.Distance(clean); left > told+noisy.Distance(clean)/50 {
 				t.Errorf("%v, %v: %d errors are left, and %d when told the rate", area, rate, left, told)
 			}
@@ -130,7 +138,8 @@ func TestBandsAndPatchesAreCleanedToTheirEdges(t *testing.T) {
 			}
 			share := float64(area.Dx()*area.Dy()) / float64(clean.Len())
 			if math.Abs(result.Share/share-1) > 0.05 || math.Abs(result.Noise.InkAdded/rate-1) > 0.15 {
-				t.Errorf("%v, %v: found %v on %.3f of the page, want %.3f", area, rate, result.Noise, result.Share, share)
+				t.Errorf("%v, %v: found %v on %.3f of the page, want %.3f",
+					area, rate, result.Noise, result.Share, share)
 			}
 		}
 	}
@@ -154,10 +163,13 @@ func TestARoundPatchIsCleaned(t *testing.T) {
 func TestFlipsAroundALargePictureAreCleaned(t *testing.T) {
 	text, code := textPage(t, 800, 600, 28, sentence), noise.Add(hopfield.NewPattern(800, 600), noise.Flip, 0.5, 2)
 	inCode := inside(image.Rect(100, 150, 700, 520))
-	clean := picture(800, 600, func(x, y int) bool { return inCode(x, y) && code.Ink(x, y) || !inCode(x, y) && text.Ink(x, y) })
+	clean := picture(800, 600, func(x, y int) bool {
+		return inCode(x, y) && code.Ink(x, y) || !inCode(x, y) && text.Ink(x, y)
+	})
 	noisy := noise.Add(clean, noise.Flip, 0.03, 1)
 	restored := mustRecall(t, Builtin(), noisy, Options{}).Pattern
-	if before, after := changesOutside(noisy, clean, inCode), changesOutside(restored, clean, inCode); 5*after > before {
+	before, after := changesOutside(noisy, clean, inCode), changesOutside(restored, clean, inCode)
+	if 5*after > before {
 		t.Errorf("%d errors of %d are left around the picture", after, before)
 	}
 	if within := image.Rect(116, 166, 684, 504); !restored.Crop(within).Equal(noisy.Crop(within)) {

@@ -109,7 +109,8 @@ func TestRecallFollowsTheEquations(t *testing.T) {
 		for i := range side * side {
 			x, y := i%side, i/side
 			// Rounding may tip a pixel that is nearly undecided.
-			if want := n.x[((y/2+margin)*n.side+x/2+margin)*4+y%2*2+x%2]; got.Pattern.Ink(x, y) != (want > 0) && want*want > 0.02 {
+			want := n.x[((y/2+margin)*n.side+x/2+margin)*4+y%2*2+x%2]
+			if got.Pattern.Ink(x, y) != (want > 0) && want*want > 0.02 {
 				t.Errorf("%v: (%d, %d) is ink: %v, but x is %.2f", effort, x, y, got.Pattern.Ink(x, y), want)
 			}
 		}
@@ -150,7 +151,8 @@ func TestNoStepOfRecallRaisesTheEnergy(t *testing.T) {
 	} {
 		for _, effort := range []Effort{Fast, Default, Best} {
 			for _, update := range []hopfield.Update{hopfield.Sync, hopfield.Async} {
-				energy := mustRecall(t, Builtin(), noisy, Options{Effort: effort, Update: update, RecordEnergy: true}).Energy
+				options := Options{Effort: effort, Update: update, RecordEnergy: true}
+				energy := mustRecall(t, Builtin(), noisy, options).Energy
 				if slices.Reverse(energy); len(energy) < 2 || !slices.IsSorted(energy) {
 					t.Errorf("%s, %v, %v: energies, last first: %v", name, effort, update, energy)
 				}

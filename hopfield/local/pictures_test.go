@@ -52,7 +52,9 @@ func delicatePictures(tb testing.TB) map[string]*hopfield.Pattern {
 	tb.Helper()
 	random := rand.New(rand.NewPCG(1, 1))
 	tones := func() texture.Field {
-		return texture.NewField(400).Fill(func(x, y int) float32 { return float32(0.5 + 0.48*math.Sin(float64(x)/50)*math.Sin(float64(y)/60)) })
+		return texture.NewField(400).Fill(func(x, y int) float32 {
+			return float32(0.5 + 0.48*math.Sin(float64(x)/50)*math.Sin(float64(y)/60))
+		})
 	}
 	code := func(quiet int) *hopfield.Pattern {
 		return picture(90+2*quiet, 90+2*quiet, func(x, y int) bool {

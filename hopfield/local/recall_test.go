@@ -99,7 +99,8 @@ func TestWatchingChangesNothing(t *testing.T) {
 		want := mustRecall(t, Builtin(), noisy, Options{Update: update, Effort: Best})
 		got := mustRecall(t, Builtin(), noisy, Options{Update: update, Effort: Best, RecordEnergy: true,
 			Observe: func(_ int, state *hopfield.Pattern) { states = append(states, state) }})
-		if !got.Pattern.Equal(want.Pattern) || len(states) != 3 || !states[0].Equal(noisy) || !states[2].Equal(want.Pattern) {
+		if !got.Pattern.Equal(want.Pattern) || len(states) != 3 || !states[0].Equal(noisy) ||
+			!states[2].Equal(want.Pattern) {
 			t.Errorf("%v: %d pixels differ, in %d states", update, got.Pattern.Distance(want.Pattern), len(states))
 		}
 		if slices.Reverse(got.Energy); len(got.Energy) != 3 || !slices.IsSorted(got.Energy) {
@@ -136,7 +137,8 @@ func TestThinLinesAndLoneDotsSurviveSkipping(t *testing.T) {
 	} {
 		clean, level := picture(500, 400, ink), Flips(0.03)
 		for effort, percent := range map[Effort]int{Default: 93, Fast: 85} {
-			restored := mustRecall(t, Builtin(), noise.Add(clean, noise.Flip, 0.03, 1), Options{Effort: effort, Noise: &level}).Pattern
+			noisy := noise.Add(clean, noise.Flip, 0.03, 1)
+			restored := mustRecall(t, Builtin(), noisy, Options{Effort: effort, Noise: &level}).Pattern
 			kept := picture(500, 400, func(x, y int) bool { return clean.Ink(x, y) && restored.Ink(x, y) })
 			if 100*kept.InkCount() < percent*clean.InkCount() {
 				t.Errorf("%s, %v: %d of %d pixels are left", name, effort, kept.InkCount(), clean.InkCount())
@@ -152,7 +154,8 @@ func TestDelicatePicturesAreNeverMadeWorse(t *testing.T) {
 				noisy := noise.Add(clean, noise.Flip, rate, 1)
 				result := mustRecall(t, Builtin(), noisy, Options{Effort: effort})
 				if before, after := noisy.Distance(clean), result.Pattern.Distance(clean); after > before+before/20 {
-					t.Errorf("%s, %v flips, %v: %d errors became %d (measured %v)", name, rate, effort, before, after, result.Noise)
+					t.Errorf("%s, %v flips, %v: %d errors became %d (measured %v)",
+						name, rate, effort, before, after, result.Noise)
 				}
 			}
 		}
@@ -166,7 +169,35 @@ func TestGrainThatNoiseCannotExplainIsSpared(t *testing.T) {
 	result := mustRecall(t, Builtin(), noisy, Options{Noise: new(Flips(0.01))})
 	if result.Spared != 2 || !result.Pattern.Crop(grainy).Equal(noisy.Crop(grainy)) ||
 		result.Pattern.InkCount() > noisy.Crop(grainy).InkCount()+50 {
-		t.Errorf("spared %d regions and left %d pixels of ink, want the 2 grainy ones alone", result.Spared, result.Pattern.InkCount())
+		t.Errorf("spared %d regions and left %d pixels of ink, want the 2 grainy ones alone",
+			result.Spared, result.Pattern.InkCount())
+	}
+}
+
+func TestDottedLinesKeepTheirDotsAtAnySlant(t *testing.T) {
+	for _, step := range [][2]float64{{10.5, 0}, {0, 9}, {7.3, 5.1}, {-4, 11.7}} {
+		clean, dots := hopfield.NewPattern(900, 700), []image.Rectangle(nil)
+		for i := range 12 * 40 {
+			line, along := float64(i/40), float64(i%40)
+			at := image.Pt(int(450+along*step[0]-line*2.5*step[1]), int(130+along*step[1]+line*2.5*step[0]))
+			dots = append(dots, image.Rectangle{at, at.Add(image.Pt(2, 2))})
+			for j := range 4 {
+				clean.Set(at.X+j%2, at.Y+j/2, true)
+			}
+		}
+		noisy := noise.Add(clean, noise.Flip, 0.02, 1)
+		for _, effort := range []Effort{Default, Fast} {
+			restored := mustRecall(t, Builtin(), noisy, Options{Effort: effort}).Pattern
+			lost := 0
+			for _, dot := range dots {
+				if dot.In(clean.Bounds()) && restored.Crop(dot).InkCount() == 0 {
+					lost++
+				}
+			}
+			if left := restored.Distance(clean); 30*lost > len(dots) || 20*left > noisy.Distance(clean) {
+				t.Errorf("step %v, %v: %d dots of %d are lost, and %d errors left", step, effort, lost, len(dots), left)
+			}
+		}
 	}
 }
 

@@ -22,7 +22,8 @@ func marshal(t *testing.T, n *Network) []byte {
 func TestTrainingHelpsOnAnUnseenPageAndSurvivesSaving(t *testing.T) {
 	refs := []*hopfield.Pattern{textPage(t, 700, 500, 13, sentence)}
 	done := 0
-	trained, training, err := Train(t.Context(), refs, TrainOptions{Effort: Fast, Batches: 200, Progress: func(n, _ int) { done = n }})
+	trained, training, err := Train(t.Context(), refs,
+		TrainOptions{Effort: Fast, Batches: 200, Progress: func(n, _ int) { done = n }})
 	if err != nil || done != 200 || training.ErrorsAfter >= training.ErrorsBefore {
 		t.Fatalf("%+v after %d batches, %v", training, done, err)
 	}
@@ -35,10 +36,12 @@ func TestTrainingHelpsOnAnUnseenPageAndSurvivesSaving(t *testing.T) {
 	restore := func(n *Network, effort Effort) *hopfield.Pattern {
 		return mustRecall(t, n, noisy, Options{Effort: effort}).Pattern
 	}
-	if before, after := restore(Builtin(), Fast).Distance(clean), restore(trained, Fast).Distance(clean); 10*after > 9*before {
+	before, after := restore(Builtin(), Fast).Distance(clean), restore(trained, Fast).Distance(clean)
+	if 10*after > 9*before {
 		t.Errorf("%d errors before training, %d after", before, after)
 	}
-	if !restore(&loaded, Fast).Equal(restore(trained, Fast)) || !restore(&loaded, Default).Equal(restore(Builtin(), Default)) {
+	if !restore(&loaded, Fast).Equal(restore(trained, Fast)) ||
+		!restore(&loaded, Default).Equal(restore(Builtin(), Default)) {
 		t.Error("want the trained weights at their effort, and the built-in ones at another")
 	}
 }
@@ -46,14 +49,18 @@ func TestTrainingHelpsOnAnUnseenPageAndSurvivesSaving(t *testing.T) {
 func TestTrainingThatHarmsIsDiscarded(t *testing.T) {
 	defer func(rate float64) { plans[Fast].Rate = rate }(plans[Fast].Rate)
 	plans[Fast].Rate = 50
-	trained, training, err := Train(t.Context(), []*hopfield.Pattern{textPage(t, 700, 500, 30, sentence)}, TrainOptions{Effort: Fast, Batches: 5})
-	if err != nil || training.ErrorsAfter != training.ErrorsBefore || !bytes.Equal(marshal(t, trained)[1:], fastWeights) {
+	trained, training, err := Train(t.Context(), []*hopfield.Pattern{textPage(t, 700, 500, 30, sentence)},
+		TrainOptions{Effort: Fast, Batches: 5})
+	if err != nil || training.ErrorsAfter != training.ErrorsBefore ||
+		!bytes.Equal(marshal(t, trained)[1:], fastWeights) {
 		t.Errorf("%+v, %v; want the built-in weights back", training, err)
 	}
 }
 
 func TestTrainingRefusesTooLittle(t *testing.T) {
-	for _, refs := range [][]*hopfield.Pattern{nil, {hopfield.MustParsePattern("#.#/.#./#.#")}, {hopfield.NewPattern(900, 900)}} {
+	for _, refs := range [][]*hopfield.Pattern{
+		nil, {hopfield.MustParsePattern("#.#/.#./#.#")}, {hopfield.NewPattern(900, 900)},
+	} {
 		if _, _, err := Train(t.Context(), refs, TrainOptions{}); !errors.Is(err, ErrTooLittle) {
 			t.Errorf("%d references: %v", len(refs), err)
 		}

@@ -37,7 +37,8 @@ func TestVersion1WeightsGiveTheSamePixels(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, level := range map[string]Noise{
-		"light": Flips(0.01), "heavy": Flips(0.2), "added": {InkAdded: 0.1, InkLost: 0.02}, "lost": {InkAdded: 0.02, InkLost: 0.1},
+		"light": Flips(0.01), "heavy": Flips(0.2),
+		"added": {InkAdded: 0.1, InkLost: 0.02}, "lost": {InkAdded: 0.02, InkLost: 0.1},
 	} {
 		got := mustRecall(t, &network, readPattern(t, name+"-noisy"), Options{Effort: Fast, Noise: &level}).Pattern
 		if wrong := got.Distance(readPattern(t, name+"-restored")); wrong > 0 {

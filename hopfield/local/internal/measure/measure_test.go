@@ -62,7 +62,9 @@ func TestLonePixelsMatchTheirDefinition(t *testing.T) {
 		for area, round := page.Bounds(), 0; round < 30; area, round = randomArea(page, random), round+1 {
 			var both tally
 			for colour := range 2 {
-				want := naive(page, area, colour, func(p image.Point) bool { return all(page, around(p, 1), colour, p) })
+				want := naive(page, area, colour, func(p image.Point) bool {
+					return all(page, around(p, 1), colour, p)
+				})
 				if both = both.plus(want); e.loneIn(area, colour) != want {
 					t.Fatalf("%v of %v, colour %d: %v, want %v", area, size, colour, e.loneIn(area, colour), want)
 				}
@@ -86,7 +88,9 @@ func TestSurroundingsMatchTheirDiagrams(t *testing.T) {
 				e.marks(marks[:], 0, y-reach, 1-colour)
 				got.addWord(&marks, distance, innerPixels(area, 0))
 			}
-			want.remote = naive(page, area, colour, func(p image.Point) bool { return all(page, around(p, distance), colour, p) })
+			want.remote = naive(page, area, colour, func(p image.Point) bool {
+				return all(page, around(p, distance), colour, p)
+			})
 			for _, step := range []image.Point{{1, 0}, {0, 1}} {
 				want.remotePaired = want.remotePaired.plus(naive(page, area, colour, func(p image.Point) bool {
 					q := p.Add(step)
