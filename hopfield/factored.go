@@ -16,11 +16,13 @@ import (
 // matrix, scaled and rounded, for the pseudo-inverse. All of it is integers, so
 // a field is the same number however it is worked out.
 type factored struct {
-	rows    stack           // X
-	columns overlap.Columns // X again
-	mixing  []int64         // K, its rows padded to columns.Rows(); nil for the identity
-	unit    float64         // the integer that stands for a weight of 1
-	tie     int64           // fields this close below zero are zero but for rounding
+	rows    stack          // X
+	columns overlap.Sparse // X again
+	mixing  []int64        // K, its rows padded to columns.Rows(); nil for the identity
+	rowSums []int64        // of K, padded like its rows
+	total   int64          // of K
+	unit    float64        // the integer that stands for a weight of 1
+	tie     int64          // fields this close below zero are zero but for rounding
 
 	diagonal []int64 // of XᵀKX; nil for the identity, where it is P throughout
 	heaviest int64   // the greatest of the diagonal, which bounds every weight
@@ -34,7 +36,7 @@ type factored struct {
 
 func newHebb(refs stack, neurons int) *factored {
 	return &factored{
-		rows: refs, columns: refs.transpose(), unit: float64(neurons),
+		rows: refs, columns: overlap.Sparse{Columns: refs.transpose()}, unit: float64(neurons),
 		heaviest: int64(refs.len()), trace: float64(refs.len()) * float64(neurons),
 	}
 }
@@ -69,17 +71,30 @@ func (f *factored) mixColumns(dst []int64, neurons ...int) {
 	width := f.columns.Rows()
 	for r := range f.rows.len() {
 		for k, i := range neurons {
-			dst[k*width+r] = f.columns.Dot(i, f.mixing[r*width:][:width])
+			dst[k*width+r] = f.columns.DotWithTotal(i, f.mixing[r*width:][:width], f.rowSums[r])
 		}
 	}
 }
 
-// mixedColumn returns K times column i of X, from the cache or in scratch.
-func (f *factored) mixedColumn(s *state, i int, scratch []int64) []int64 {
+// worthCaching reports whether KX is slow to work out, and fits in 256 MiB.
+func (f *factored) worthCaching(neurons int) bool {
 	const cacheLimit = 256 << 20 / 8
-	width := len(scratch)
+	width := f.columns.Rows()
+	return width > overlap.Group && neurons <= cacheLimit/width
+}
+
+func sumOf(values []int64) (total int64) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+// cachedColumn returns K times column i of X, or nil if that is not worth keeping.
+func (f *factored) cachedColumn(s *state, i int) []int64 {
+	width := f.columns.Rows()
 	f.mixedOnce.Do(func() {
-		if width == overlap.Group || s.neurons > cacheLimit/width {
+		if !f.worthCaching(s.neurons) {
 			return
 		}
 		f.mixed = make([]int64, s.neurons*width)
@@ -89,21 +104,37 @@ func (f *factored) mixedColumn(s *state, i int, scratch []int64) []int64 {
 			f.mixColumns(f.mixed[b*mixBatch*width:], batches[b]...)
 		})
 	})
-	if f.mixed != nil {
-		return f.mixed[i*width:][:width]
+	if f.mixed == nil {
+		return nil
 	}
-	f.mixColumns(scratch, i)
-	return scratch
+	return f.mixed[i*width:][:width]
 }
 
 func (f *factored) track(s *state) tracker {
-	return &factoredTracker{state: s, factored: f, a: f.mix(s.overlaps(f.rows)), scratch: make([]int64, f.columns.Rows())}
+	a := f.mix(s.overlaps(f.rows))
+	t := &factoredTracker{state: s, factored: f, a: a, sumOfA: sumOf(a), scratch: make([]int64, f.columns.Rows())}
+	if f.mixing != nil && f.worthCaching(s.neurons) {
+		return cachingTracker{t}
+	}
+	return t
+}
+
+// A cachingTracker reads columns of KX, at random, from a matrix far larger than the CPU's caches.
+type cachingTracker struct{ *factoredTracker }
+
+func (t cachingTracker) prefetch(i int, changes bool) {
+	t.columns.Prefetch(i)
+	overlap.Prefetch(t.diagonal[i : i+1])
+	if changes {
+		overlap.Prefetch(t.cachedColumn(t.state, i))
+	}
 }
 
 type factoredTracker struct {
 	*state
 	*factored
 	a       []int64 // Km: the fields are Xᵀa less the diagonal's share
+	sumOfA  int64   // kept up to date only where there is a K
 	scratch []int64
 
 	table   overlap.Table // a, cut to fit 32 bits
@@ -174,10 +205,11 @@ func (t *factoredTracker) accept(next vector, blocks []int) {
 		change[ref] = -2*distance - change[ref]
 	}
 	overlap.AddScaled(t.a, t.mix(change), 1)
+	t.sumOfA = sumOf(t.a)
 }
 
 func (t *factoredTracker) exactField(i int) int64 {
-	return t.columns.Dot(i, t.a) - t.selfWeight(i)*int64(t.value(i)) + t.tie
+	return t.columns.DotWithTotal(i, t.a, t.sumOfA) - t.selfWeight(i)*int64(t.value(i)) + t.tie
 }
 
 func (t *factoredTracker) wantsInk(i int) bool { return t.exactField(i) >= 0 }
@@ -185,7 +217,13 @@ func (t *factoredTracker) field(i int) float64 { return float64(t.exactField(i))
 
 func (t *factoredTracker) shift(i, delta int) {
 	if t.mixing != nil {
-		overlap.AddScaled(t.a, t.mixedColumn(t.state, i, t.scratch), int64(delta))
+		column := t.cachedColumn(t.state, i)
+		if column == nil {
+			t.mixColumns(t.scratch, i)
+			column = t.scratch
+		}
+		overlap.AddScaled(t.a, column, int64(delta))
+		t.sumOfA += int64(delta) * t.columns.DotWithTotal(i, t.rowSums, t.total) // as K is symmetric
 		return
 	}
 	t.columns.AddTo(t.a, i, int64(delta))

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
 )
 
@@ -33,7 +34,10 @@ func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*f
 	if err != nil {
 		return nil, err
 	}
-	f := &factored{rows: basis, columns: basis.transpose(), workers: workers}
+	f := &factored{rows: basis, columns: overlap.Sparse{Columns: basis.transpose()}, workers: workers}
+	if f.worthCaching(neurons) {
+		f.columns.List()
+	}
 	rank, width := basis.len(), f.columns.Rows()
 	entry := func(i, j int) float64 { return inverse.Data[min(i, j)*inverse.Stride+max(i, j)] }
 
@@ -44,12 +48,14 @@ func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*f
 	}
 	f.unit = math.Ldexp(1, 59-math.Ilogb(total*float64(neurons)))
 	f.tie = max(int64(roundoff*f.unit), 2*int64(rank)*int64(neurons))
-	f.mixing = make([]int64, rank*width)
+	f.mixing, f.rowSums = make([]int64, rank*width), make([]int64, width)
 	for i := range rank {
 		for j := range rank {
 			f.mixing[i*width+j] = int64(math.Round(entry(i, j) * f.unit))
 		}
+		f.rowSums[i] = sumOf(f.mixing[i*width:][:width])
 	}
+	f.total = sumOf(f.rowSums)
 	return f, f.findDiagonal(ctx, neurons)
 }
 

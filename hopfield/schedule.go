@@ -243,6 +243,9 @@ func (r *run) sweep(all proposal) {
 	}
 }
 
+// prefetchDistance is how many neurons are updated in about the time that one read from main memory takes.
+const prefetchDistance = 8
+
 // shuffle draws the order for one step of updates in turn, and returns a
 // function that so updates a block. Async takes the blocks in a random order,
 // and the neurons of each in another, which keeps the work in cache.
@@ -259,7 +262,13 @@ func (r *run) shuffle() func(b int, wantsInk func(i int) bool) {
 				permute(order, rand.NewPCG(seed, recallStream))
 			}
 		}
-		for _, offset := range order {
+		ahead, prefetches := r.fields.(prefetcher)
+		for k, offset := range order {
+			if prefetches && k+prefetchDistance < len(order) {
+				if i := b*blockNeurons + int(order[k+prefetchDistance]); i < r.neurons {
+					ahead.prefetch(i, r.next.bit(i) != r.ink.bit(i))
+				}
+			}
 			if i := b*blockNeurons + int(offset); i < r.neurons && (r.clamped == nil || r.clamped.bit(i) == 0) {
 				r.set(i, wantsInk(i))
 			}

@@ -146,3 +146,9 @@ type tracker interface {
 	shift(i, delta int)
 	energy() float64
 }
+
+// A prefetcher is a tracker that gains from knowing the order of a sweep.
+type prefetcher interface {
+	// prefetch is told that neuron i is soon to be updated, and whether it is likely to change.
+	prefetch(i int, changes bool)
+}

@@ -28,7 +28,7 @@ type Layer struct {
 	planes, taps int
 	level        isa.Level
 	ceiling      uint32 // of every byte written
-	// For the assembly: each plane's biases, gains and weights in turn, as its architecture's appendPlane packs them.
+	// For the assembly: each plane's biases, gains and weights in turn, as appendPlane packs them.
 	program []byte
 	// For Go: lanes[4*t+j] has a plane's four weights for one input, 16 bits apart.
 	lanes []int64

@@ -45,3 +45,6 @@ func addSignedAVX512(dst []int64, column []uint32, scale int64)
 
 //go:noescape
 func combineAVX512(dst []int32, words []uint32, sums []int32)
+
+//go:noescape
+func prefetch(first *byte, n int)

@@ -1261,3 +1261,16 @@ groups0:
 	JG      tiles
 	VZEROUPPER
 	RET
+
+// func prefetch(first *byte, n int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ first+0(FP), AX
+	MOVQ n+8(FP), CX
+
+lines:
+	PREFETCHT0 (AX)
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000040, CX
+	JG         lines
+	RET

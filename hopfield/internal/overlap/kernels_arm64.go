@@ -6,3 +6,6 @@ package overlap
 
 //go:noescape
 func addDistancesNEON(dst *int64, count int, rows *uint64, stride int, probe *uint64, words int)
+
+//go:noescape
+func prefetch(first *byte, n int)

@@ -44,3 +44,15 @@ words:
 	SUBS $1, R3
 	BGT rows
 	RET
+
+// func prefetch(first *byte, n int)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVD first+0(FP), R0
+	MOVD n+8(FP), R1
+
+lines:
+	PRFM (R0), PLDL1KEEP
+	ADD $64, R0
+	SUBS $64, R1
+	BGT lines
+	RET

@@ -9,6 +9,7 @@ package overlap
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 //go:generate go run -C ../_generate ./overlap -out ../overlap/kernels_amd64.s -stubs ../overlap/kernels_amd64.go -pkg overlap
@@ -93,4 +94,11 @@ func signsGeneric(dst []uint64, values []int32) uint32 {
 		dst[w] = ^negative
 	}
 	return least
+}
+
+// Prefetch starts to load values into the CPU's caches, and does not wait for them.
+func Prefetch[T int64 | uint16](values []T) {
+	if len(values) > 0 {
+		prefetch((*byte)(unsafe.Pointer(&values[0])), len(values)*int(unsafe.Sizeof(values[0])))
+	}
 }

@@ -144,6 +144,32 @@ func TestColumns(t *testing.T) {
 	})
 }
 
+func TestSparseColumnsGiveTheSameProducts(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, count := range []int{1, 33, 200} {
+		rows := filled(count, func() []uint64 { return make([]uint64, 2) })
+		for i := range 128 { // from no set bits to nearly all
+			for _, row := range rows {
+				if random.IntN(128) < i {
+					row[i/64] |= 1 << (i % 64)
+				}
+			}
+		}
+		s := Sparse{Columns: Transpose(rows)}
+		s.List()
+		values, total := signed(random, s.Rows(), 50), int64(0)
+		for _, value := range values {
+			total += value
+		}
+		for i := range 128 {
+			s.Prefetch(i)
+			if got, want := s.DotWithTotal(i, values, total), s.Dot(i, values); got != want {
+				t.Errorf("%d rows, column %d: got %d, want %d", count, i, got, want)
+			}
+		}
+	}
+}
+
 func TestShortSlicesPanic(t *testing.T) {
 	c := Transpose([][]uint64{{1}})
 	for name, call := range map[string]func(){

@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/emit"
 )
 
 func main() {
@@ -19,7 +21,18 @@ func main() {
 		set.addSigned()
 		set.combine()
 	}
+	prefetch()
 	build.Generate()
+}
+
+func prefetch() {
+	emit.Begin("prefetch", "func(first *byte, n int)")
+	line := emit.Param("first")
+	emit.Repeat("lines", emit.Param("n"), 64, func() {
+		build.PREFETCHT0(operand.Mem{Base: line})
+		emit.Advance(64, line)
+	})
+	build.RET()
 }
 
 // A vectorSet is an instruction set. Its methods emit code.

@@ -43,7 +43,8 @@ func (f *file) fourPlanes(first, pitch neon.R) [4]neon.R {
 // four 16-bit gains twice, and then sixteen weights for each tap.
 func (f *file) fire() {
 	const bias, gains, ceiling neon.V = 21, 22, 23
-	const signature = "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, program *byte, n int, ceiling uint32)"
+	const signature = "func(dst *uint32, pitch, planes int, src, taps *uint32, count int, " +
+		"program *byte, n int, ceiling uint32)"
 	f.Kernel("fireDot", signature, func() {
 		dst, pitch, src := f.Param("dst"), f.Param("pitch"), f.Param("src")
 		f.Op("LSL $2, %v", pitch)

@@ -6,7 +6,18 @@ import "github.com/hopdenoise/hopdenoise/hopfield/internal/_generate/neon"
 func main() {
 	var f neon.File
 	addDistances(&f)
+	prefetch(&f)
 	f.Save("../overlap")
+}
+
+func prefetch(f *neon.File) {
+	f.Kernel("prefetch", "func(first *byte, n int)", func() {
+		line := f.Param("first")
+		f.Repeat("lines", f.Param("n"), 64, func() {
+			f.Op("PRFM (%v), PLDL1KEEP", line)
+			f.Op("ADD $64, %v", line)
+		})
+	})
 }
 
 // addDistances counts the bits of each byte, 64 bytes at a time, and adds the counts in 32-bit lanes.
