@@ -148,13 +148,15 @@ func TestPagesThatSplitOneNamedFileAreAnnounced(t *testing.T) {
 }
 
 func TestCleanSamplesComeBackUnchanged(t *testing.T) {
-	result, err := Denoise(t.Context(), "../testdata/samples", t.TempDir(), DenoiseOptions{})
-	if err != nil || len(result.Rows) == 0 {
-		t.Fatalf("no rows, %v", err)
-	}
-	for _, row := range result.Rows {
-		if row.Change.InkAdded+row.Change.InkRemoved > 0 {
-			t.Errorf("%s: %+v", row.Name, row.Change)
+	for _, folder := range []string{"letters", "icons", "page"} {
+		result, err := Denoise(t.Context(), "../testdata/samples/"+folder, t.TempDir(), DenoiseOptions{})
+		if err != nil || len(result.Rows) == 0 {
+			t.Fatalf("%s: no rows, %v", folder, err)
+		}
+		for _, row := range result.Rows {
+			if row.Change.InkAdded+row.Change.InkRemoved > 0 {
+				t.Errorf("%s: %+v", row.Name, row.Change)
+			}
 		}
 	}
 }

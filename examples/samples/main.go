@@ -1,5 +1,5 @@
-// Samples draws the images in testdata/samples: letters, icons and a page of
-// text. From the root of the repository:
+// Samples draws the images in testdata/samples: clean letters, icons and a page
+// of text, and scans that need cleaning. From the root of the repository:
 //
 //	go run ./examples/samples testdata/samples
 package main
@@ -29,36 +29,36 @@ func main() {
 }
 
 func writeSamples(root string) error {
-	page, err := drawPage()
+	files, err := drawScans()
 	if err != nil {
 		return err
 	}
-	sets := map[string]map[string]*hopfield.Pattern{
+	for folder, set := range map[string]map[string]*hopfield.Pattern{
 		"letters": letters(),
 		"icons":   drawIcons(),
-		"page":    {"page": page},
-	}
-	for folder, set := range sets {
+		"page":    {"page": drawPage()},
+		"scans":   {"dirty": drawDirty()},
+	} {
 		for name, pattern := range set {
-			if err := writePNG(filepath.Join(root, folder, name+".png"), pattern); err != nil {
+			// The PNG has one bit for each pixel, because a Pattern has a two-colour palette.
+			var file bytes.Buffer
+			encoder := png.Encoder{CompressionLevel: png.BestCompression}
+			if err := encoder.Encode(&file, pattern); err != nil {
 				return err
 			}
+			files[folder+"/"+name+".png"] = file.Bytes()
+		}
+	}
+	for name, data := range files {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, data, 0o666); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-// writePNG writes one bit per pixel, because a Pattern has a two-colour palette.
-func writePNG(path string, pattern *hopfield.Pattern) error {
-	var file bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestCompression}
-	if err := encoder.Encode(&file, pattern); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, file.Bytes(), 0o666)
 }
 
 // letters holds two sets that the Hebb rule can store: NERO and ABC.

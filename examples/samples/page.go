@@ -25,44 +25,48 @@ type page struct {
 	title, heading, body, caption font.Face
 }
 
-func drawPage() (*hopfield.Pattern, error) {
-	p := page{canvas: newCanvas(pageWidth, pageHeight)}
-	for _, style := range []struct {
-		face *font.Face
-		file []byte
-		size float64
-	}{
-		{&p.title, gobold.TTF, 50}, {&p.heading, gobold.TTF, 27},
-		{&p.body, goregular.TTF, 22}, {&p.caption, goitalic.TTF, 21},
-	} {
-		typeface, err := opentype.Parse(style.file)
-		if err != nil {
-			return nil, err
-		}
-		*style.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: style.size, DPI: 72, Hinting: font.HintingFull})
-		if err != nil {
-			return nil, err
-		}
+// newFace returns a font of the given height in pixels. The file is one that is compiled in.
+func newFace(file []byte, size float64) font.Face {
+	typeface, err := opentype.Parse(file)
+	if err != nil {
+		panic(err)
+	}
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: size, DPI: 72, Hinting: font.HintingFull})
+	if err != nil {
+		panic(err)
+	}
+	return face
+}
+
+func drawPage() *hopfield.Pattern {
+	p := page{
+		canvas: newCanvas(pageWidth, pageHeight),
+		title:  newFace(gobold.TTF, 50), heading: newFace(gobold.TTF, 27),
+		body: newFace(goregular.TTF, 22), caption: newFace(goitalic.TTF, 21),
 	}
 	p.SetLineCapButt()
 
 	p.text(p.title, left, 118, 0, "A Landscape of Memories")
-	p.text(p.caption, left, 158, 0, "How a network finds its way back to a picture, and what it must not lose on the way")
+	p.text(p.caption, left, 158, 0,
+		"How a network finds its way back to a picture, and what it must not lose on the way")
 	p.line(4, left, 182, right, 182)
 	p.line(1, left, 188.5, right, 188.5)
 
 	p.text(p.heading, left, 240, 0, "1. Rolling downhill")
-	p.paragraph(278, "Give every pixel of a picture a neuron, and let each neuron listen to the others. "+
-		"Some arrangements of ink then agree with themselves better than others do, and we say that their energy is low. "+
-		"Dust and static push a picture up the side of its valley. Left alone, it rolls back: one quick, quiet "+
-		"adjustment follows another until no neuron wishes to change. Where the ball comes to rest, the picture is whole again.")
+	p.paragraph(278, "Give every pixel of a picture a neuron, and let each neuron listen to the others. Some "+
+		"arrangements of ink then agree with themselves better than others do, and we say that their "+
+		"energy is low. Dust and static push a picture up the side of its valley. Left alone, it rolls "+
+		"back: one quick, quiet adjustment follows another until no neuron wishes to change. Where the "+
+		"ball comes to rest, the picture is whole again.")
 	p.landscape(435, 655)
-	p.text(p.caption, pageWidth/2, 695, 0.5, "Figure 1. Each valley is a memory; noise only chooses where the ball starts.")
+	p.text(p.caption, pageWidth/2, 695, 0.5,
+		"Figure 1. Each valley is a memory; noise only chooses where the ball starts.")
 
 	p.text(p.heading, left, 757, 0, "2. Small marks matter")
-	p.paragraph(795, "A speck and a full stop are much the same size. A filter that sweeps up both will turn 3.50 into 350, "+
-		"a résumé into a resume and a naïve señor into someone else. The café in Zürich, the smörgåsbord in Malmö and "+
-		"the crème brûlée in Besançon all depend on a few pixels; so does every i and j in this line. Did they survive?")
+	p.paragraph(795, "A speck and a full stop are much the same size. A filter that sweeps up both will turn 3.50 into"+
+		" 350, a résumé into a resume and a naïve señor into someone else. The café in Zürich, the "+
+		"smörgåsbord in Malmö and the crème brûlée in Besançon all depend on a few pixels; so does every "+
+		"i and j in this line. Did they survive?")
 	p.table(935, [][]string{
 		{"Mark", "Sign", "With it", "Without it"},
 		{"Decimal point", ".", "12.75 kg", "1275 kg"},
@@ -72,7 +76,7 @@ func drawPage() (*hopfield.Pattern, error) {
 	})
 	p.text(p.caption, pageWidth/2, 1172, 0.5, "Table 1. Four marks, and the cost of losing them.")
 	p.text(p.body, pageWidth/2, 1245, 0.5, "– 1 –")
-	return p.pattern(), nil
+	return p.pattern()
 }
 
 // text writes on the baseline y. An anchor of 0 starts at x, and 0.5 centres there.
