@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // matrix is a coupling that holds every weight.
@@ -63,7 +65,7 @@ type matrixTracker struct {
 // add corrects the fields for a change of delta(i) in every neuron i.
 func (t *matrixTracker) add(delta func(i int) int) {
 	const span = 1024 // fields for one task
-	t.spread((t.neurons+span-1)/span, span*t.neurons, func(_, task int) {
+	t.spread(packed.CeilDiv(t.neurons, span), span*t.neurons, func(_, task int) {
 		fields := t.fields[task*span : min(t.neurons, (task+1)*span)]
 		for i := range t.neurons {
 			if d := delta(i); d != 0 {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // closeUnlessMarked closes the blocks that have no mark within that many rows
@@ -28,7 +29,7 @@ func (t *tile) closeUnlessMarked(rows int, mark func(blocks []uint64)) {
 func (t *tile) closeSettled() {
 	t.closeUnlessMarked(1, func(doubtful []uint64) {
 		for y := range t.height {
-			for block := range ceilDiv(t.width, blockCells) {
+			for block := range packed.CeilDiv(t.width, blockCells) {
 				if !settled((*[blockCells]uint32)(t.pixels[t.at(block*blockCells, y):])) {
 					doubtful[y+1] |= 1 << block
 				}
@@ -75,7 +76,7 @@ func runs(blocks uint64, left, right int) iter.Seq2[int, int] {
 				}
 				start = from
 			}
-			end = start + ceilDiv(last*blockCells+right-start, conv.CellBlock)*conv.CellBlock
+			end = start + packed.RoundUp(last*blockCells+right-start, conv.CellBlock)
 		}
 		if end > start {
 			yield(start, end-start)

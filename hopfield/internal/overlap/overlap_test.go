@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // onEveryPath runs test for each instruction set, with the guard pages before
@@ -208,7 +209,7 @@ func benchmarkBits(b *testing.B, name string, bits int, setup func() (kernel fun
 
 func BenchmarkOverlap(b *testing.B) {
 	for _, size := range []struct{ count, side int }{{16, 105}, {600, 105}, {1000, 28}, {100_000, 28}, {10, 2048}} {
-		words := RoundUp(size.side*size.side, 64*Lanes) / 64
+		words := packed.RoundUp(size.side*size.side, 64*Lanes) / 64
 		rows, probe, dst := filled(size.count*words, rand.Uint64), filled(words, rand.Uint64), make([]int64, size.count)
 		benchmarkBits(b, fmt.Sprintf("%dx%dx%d", size.count, size.side, size.side), 64*len(rows), func() func() {
 			return func() { AddDistances(dst, rows, words, probe) }

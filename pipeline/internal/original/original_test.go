@@ -7,6 +7,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio"
 )
 
@@ -78,8 +79,8 @@ func TestWordArithmeticAgainstNaive(t *testing.T) {
 				want |= 1 << i
 			}
 		}
-		if below(greys, limit) != want || mean(greys) != uint8(sum/8) {
-			t.Fatalf("%016x: %08b are below %d and the mean is %d", greys, below(greys, limit), limit, mean(greys))
+		if packed.BytesBelow(greys, limit) != want || mean(greys) != uint8(sum/8) {
+			t.Fatalf("%016x: %08b are below %d and the mean is %d", greys, packed.BytesBelow(greys, limit), limit, mean(greys))
 		}
 	}
 }

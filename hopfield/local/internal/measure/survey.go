@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // The colours, as indices.
@@ -86,7 +88,7 @@ func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 		var row tally
 		for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
 			i := y*e.page.Stride() + word
-			trials, hits := e.words[i].trials&Span(area.Min.X-64*word, area.Max.X-64*word), e.words[i].hits
+			trials, hits := e.words[i].trials&packed.Span(area.Min.X-64*word, area.Max.X-64*word), e.words[i].hits
 			row.count(trials, hits)
 			inInk := e.page.Words()[i] ^ hits
 			s.lone[paper].count(trials&^inInk, hits)
@@ -118,7 +120,7 @@ func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 func (e *evidence) marks(dst []uint64, word, top, colour int) {
 	words, stride, invert := e.page.Words(), e.page.Stride(), uint64(0)
 	if colour == paper {
-		invert = Span(0, e.page.Width()-64*word)
+		invert = packed.Span(0, e.page.Width()-64*word)
 	}
 	for y := range dst {
 		dst[y] = 0
@@ -131,7 +133,7 @@ func (e *evidence) marks(dst []uint64, word, top, colour int) {
 // innerPixels returns the pixels of a word that are in area, and whose surroundings lie in that word.
 // The others are passed over, which saves reading the words beside it.
 func innerPixels(area image.Rectangle, word int) uint64 {
-	return Span(area.Min.X-64*word, area.Max.X-64*word) & Span(reach, 64-reach)
+	return packed.Span(area.Min.X-64*word, area.Max.X-64*word) & packed.Span(reach, 64-reach)
 }
 
 // beside returns the pixels that have a set bit exactly that far to their left or right.
