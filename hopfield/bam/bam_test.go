@@ -133,3 +133,17 @@ func TestBadInputIsRefused(t *testing.T) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
+
+func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
+	half := hopfield.MustParsePattern("#.")
+	memory, err := New([]Pair{{half, half}}, hopfield.Dense)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, nilHalf := New([]Pair{{X: half}}, hopfield.Dense)
+	_, nilCue := memory.FromY(t.Context(), nil)
+	_, zeroMemory := new(Memory).FromX(t.Context(), half)
+	if nilHalf == nil || nilCue == nil || zeroMemory == nil {
+		t.Errorf("the errors are %v, %v and %v", nilHalf, nilCue, zeroMemory)
+	}
+}

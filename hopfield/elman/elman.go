@@ -59,6 +59,9 @@ func New(shape Shape, seed uint64) (*Network, error) {
 
 // Predict returns a row of outputs for each row of inputs.
 func (n *Network) Predict(inputs mat.Matrix) (*mat.Dense, error) {
+	if inputs == nil {
+		return nil, errors.New("elman: the inputs are nil")
+	}
 	if steps, columns := inputs.Dims(); steps == 0 || columns != n.shape.Inputs {
 		return nil, fmt.Errorf("elman: inputs are %d steps of %d values, want steps of %d", steps, columns, n.shape.Inputs)
 	}
@@ -98,6 +101,9 @@ func (s Shape) check(sequences []Sequence) error {
 		return errors.New("elman: there are no sequences to learn from")
 	}
 	for i, sequence := range sequences {
+		if sequence.Inputs == nil || sequence.Targets == nil {
+			return fmt.Errorf("elman: sequence %d has a nil matrix", i)
+		}
 		steps, inputs := sequence.Inputs.Dims()
 		targetSteps, targets := sequence.Targets.Dims()
 		if steps == 0 || steps != targetSteps || inputs != s.Inputs || targets != s.Outputs {

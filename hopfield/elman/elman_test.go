@@ -102,3 +102,15 @@ func TestWrongSizesAreRefused(t *testing.T) {
 		t.Error("too few inputs: no error")
 	}
 }
+
+func TestNilMatricesAreErrors(t *testing.T) {
+	network, err := New(Shape{Inputs: 1, Hidden: 1, Outputs: 1}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, predicting := network.Predict(nil)
+	_, training := network.Train(t.Context(), []Sequence{{}}, TrainOptions{})
+	if predicting == nil || training == nil {
+		t.Errorf("the errors are %v and %v", predicting, training)
+	}
+}

@@ -136,3 +136,9 @@ func TestBadNetworksAreRefused(t *testing.T) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
+
+func TestANilPatternIsAnError(t *testing.T) {
+	if _, _, err := Continuous(mat.NewSymDense(1, nil), nil, 1).Recall(t.Context(), nil, Options{}); err == nil {
+		t.Error("a nil pattern was recalled")
+	}
+}
