@@ -42,7 +42,8 @@ func (n *Network) Attractors(ctx context.Context, update Update) ([]Attractor, e
 	decode := func(code uint32) *Pattern { return vector{uint64(code)}.pattern(n.size) }
 	successor := make([]uint32, 1<<n.Neurons())
 	err := parallel.For(ctx, 0, len(successor), func(_, code int) {
-		r, _ := n.begin(ctx, decode(uint32(code)), Options{Update: update, Workers: 1}) // the size and options are right
+		// This cannot fail, since the size and options have been checked.
+		r, _ := n.begin(ctx, decode(uint32(code)), Options{Update: update, Workers: 1})
 		r.step(r.propose(r.blocks))
 		successor[code] = uint32(r.ink[0])
 	})

@@ -35,7 +35,8 @@ func newMatrix(weights, thresholds []float64, unit float64) *matrix {
 		}
 		greatest = max(greatest, sum)
 	}
-	// Adding this pushes the digits below the grid out of a float64.
+	// Any value plus rounder has the exponent of rounder, so the addition rounds it to a multiple of
+	// the last bit of rounder, which is the grid. Subtracting rounder again is exact.
 	rounder := math.Ldexp(3, math.Ilogb(greatest)+1)
 	for _, values := range [][]float64{weights, thresholds} {
 		for i, value := range values {

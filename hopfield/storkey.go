@@ -40,7 +40,8 @@ func newStorkey(ctx context.Context, refs stack, size image.Point, workers int) 
 			})
 		}
 		scale := solveTerms(terms, growth)
-		if err := parallel.For(ctx, workers, n, func(_, i int) { addTerms(weights[i*n:][:n], i, terms, scale) }); err != nil {
+		err := parallel.For(ctx, workers, n, func(_, i int) { addTerms(weights[i*n:][:n], i, terms, scale) })
+		if err != nil {
 			return nil, err
 		}
 		if !(math.Abs(weights[n-1]) < 1e100) {

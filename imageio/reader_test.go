@@ -215,7 +215,7 @@ func TestHeaderAloneCostsNoMemory(t *testing.T) {
 	}
 }
 
-func TestSniffTellsDocumentsFromLitter(t *testing.T) {
+func TestSniffTellsDocumentsFromOtherFiles(t *testing.T) {
 	for head, advice := range map[string]string{
 		"\x00\x00\x00\x18ftypheic":               "heif-convert",
 		"\x00\x00\x00\x1cftypavif":               "avifdec",

@@ -5,7 +5,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
-// The fast network is spared most of the blank paper. A block is blank, and becomes paper without the
+// The fast network skips most of the blank paper. A block is blank, and becomes paper without the
 // network being run, unless a mark lies near it: a shape that flips seldom make, and that the network
 // might keep. A square of 2×2 ink pixels is a mark, and so is a path of five that runs across or down.
 // Under light flips, smaller shapes are marks too. Each field is all ones if its shape is one.

@@ -42,7 +42,8 @@ func (t *tile) closeSettled() {
 // The margin is the least that costs no accuracy on scans; a wider one skips less.
 func settled(block *[blockCells]uint32) bool {
 	const paperBelow, inkFrom = half - 4, half + 4
-	// Adding to a state carries into the bit of conv.Full when it reaches a level.
+	// States run from 0 to conv.Full, a power of two, and each has a byte. So state + conv.Full − level
+	// has the bit of conv.Full set just if the state is at least level, and eight are tested at once.
 	const eachOfTwo = 0x0101010101010101
 	notPaper, ink := uint64(0), ^uint64(0)
 	for i := 0; i < blockCells; i += 2 {
@@ -69,7 +70,7 @@ func runs(blocks uint64, left, right int) iter.Seq2[int, int] {
 		for blocks != 0 {
 			first := bits.TrailingZeros64(blocks)
 			last := first + bits.TrailingZeros64(^(blocks >> first))
-			blocks &= blocks + 1<<first
+			blocks &= blocks + 1<<first // the carry clears the lowest run of ones
 			if from := first*blockCells - left; from > end {
 				if end > start && !yield(start, end-start) {
 					return

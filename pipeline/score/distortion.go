@@ -76,7 +76,8 @@ func mixedBlocks(p *hopfield.Pattern) int64 {
 	return int64(count)
 }
 
-// nonZeroBytes keeps one bit for each byte of word that is not zero.
+// nonZeroBytes keeps one bit for each byte of word that is not zero. Adding 0x7f to a byte's low
+// seven bits carries into its top bit unless they are all zero, and never into the next byte.
 func nonZeroBytes(word uint64) uint64 {
 	const low7 = 0x7f7f7f7f7f7f7f7f
 	return (word&low7 + low7 | word) &^ low7

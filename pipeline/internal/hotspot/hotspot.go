@@ -50,6 +50,7 @@ func (m *Map) Add(from, to *hopfield.Pattern) {
 			ink := before&after | fromAbove[i]&toAbove[i] | fromBelow[i]&toBelow[i]
 			paper := ^((before | after) & (fromAbove[i] | toAbove[i]) & (fromBelow[i] | toBelow[i]))
 			onOutline := changed & (ink<<1 | ink | ink>>1) & (paper<<1 | paper | paper>>1)
+			// A clumped change is the middle of three in a row or column, or the corner of a square of four.
 			clumped := changed & (changed<<1&(changed>>1) | above&below | changed>>1&below&(below>>1))
 			edges := after ^ toAbove[i]
 			for half := range 2 {
