@@ -28,8 +28,9 @@ const roundoff = 1e-9
 
 func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*factored, error) {
 	if refs.len() > MaxPseudoInverse {
-		return nil, fmt.Errorf("hopfield: the pinv rule takes at most %d references of one size, not %d; use the dense rule",
-			MaxPseudoInverse, refs.len())
+		return nil,
+			fmt.Errorf("hopfield: the pinv rule takes at most %d references of one size, not %d; use the dense rule",
+				MaxPseudoInverse, refs.len())
 	}
 	basis, inverse, err := invertGram(ctx, refs, neurons, workers)
 	if err != nil {

@@ -43,7 +43,8 @@ func TestKnownPairs(t *testing.T) {
 		t.Errorf("one bit from the second pair: got %+v", got)
 	}
 	// A cue nearer to a pair's inverse recalls the inverse.
-	if got, _ := memory.FromX(t.Context(), parse("...##.")); got.Stored != -1 || !got.X.Equal(parse("...###")) || !got.Y.Equal(parse(".#.#")) {
+	if got, _ := memory.FromX(t.Context(), parse("...##.")); got.Stored != -1 || !got.X.Equal(parse("...###")) ||
+		!got.Y.Equal(parse(".#.#")) {
 		t.Errorf("one bit from the second pair's inverse: got %+v", got)
 	}
 }

@@ -88,7 +88,8 @@ func (n Neuron) round(ceiling uint32) (weights []int8, bias int32, gain int16) {
 
 func (l *Layer) appendLanes(weights [][]int8) {
 	for i := range weights[0] {
-		l.lanes = append(l.lanes, int64(weights[0][i])+int64(weights[1][i])<<16+int64(weights[2][i])<<32+int64(weights[3][i])<<48)
+		l.lanes = append(l.lanes,
+			int64(weights[0][i])+int64(weights[1][i])<<16+int64(weights[2][i])<<32+int64(weights[3][i])<<48)
 	}
 }
 

@@ -16,7 +16,9 @@ import (
 func onEveryPath(t *testing.T, test func(t *testing.T, random *rand.Rand, atEnd bool)) {
 	isa.Each(func(level isa.Level) {
 		for _, atEnd := range []bool{false, true} {
-			t.Run(fmt.Sprintf("%v/atEnd=%v", level, atEnd), func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2)), atEnd) })
+			t.Run(fmt.Sprintf("%v/atEnd=%v", level, atEnd), func(t *testing.T) {
+				test(t, rand.New(rand.NewPCG(1, 2)), atEnd)
+			})
 		}
 	})
 }
@@ -136,8 +138,10 @@ func TestColumns(t *testing.T) {
 						t.Fatalf("%d rows: Pack has row %d of column %d wrong", count, r, i)
 					}
 				}
-				if c.Dot(i, values) != dot || int64(combined[i]) != cut || c.Equal(0, i) != likeFirst || !slices.Equal(added, wantAdded) {
-					t.Fatalf("%d rows, column %d: Dot %d, want %d; Combine %d, want %d; Equal %v, want %v; AddTo %v, want %v",
+				if c.Dot(i, values) != dot || int64(combined[i]) != cut || c.Equal(0, i) != likeFirst ||
+					!slices.Equal(added, wantAdded) {
+					t.Fatalf("%d rows, column %d: Dot %d, want %d; Combine %d, want %d; Equal %v, want %v; "+
+						"AddTo %v, want %v",
 						count, i, c.Dot(i, values), dot, combined[i], cut, c.Equal(0, i), likeFirst, added, wantAdded)
 				}
 			}

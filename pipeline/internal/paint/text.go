@@ -146,7 +146,8 @@ func (s Style) face() font.Face {
 	case Title:
 		typeface = heading
 	}
-	return must(opentype.NewFace(typeface(), &opentype.FaceOptions{Size: float64(s.size()), DPI: 72, Hinting: font.HintingFull}))
+	return must(opentype.NewFace(typeface(),
+		&opentype.FaceOptions{Size: float64(s.size()), DPI: 72, Hinting: font.HintingFull}))
 }
 
 func (s Style) render(r rune) *glyph {
