@@ -40,8 +40,9 @@ func (s survey) background() int {
 	return paper
 }
 
-// flips returns the best evidence for flips in the background: the lone pixels, unless they keep
-// close to other marks, as the dots of tiny print do.
+// flips returns the best evidence for flips in the background. That is the lone pixels, unless those far
+// from other marks are clearly rarer. Then some are content, such as the full stops and fragments of tiny
+// print, and only the remote ones count.
 func (s survey) flips() tally {
 	lone := s.lone[s.background()]
 	// Under heavier flips, nearly the only remote pixels are in any clean corner of the area.
@@ -81,7 +82,7 @@ const (
 // survey returns the survey of an area whose lone pixels have the tally whole.
 func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 	s.all = whole
-	step := min(whole.hits/enoughHits, area.Dy()/16) | 1 // odd, not to keep time with a halftone screen
+	step := min(whole.hits/enoughHits, area.Dy()/16) | 1 // odd, so as not to fall in step with a halftone screen
 	// By chance, a square of this radius holds 0.64 other hits.
 	radius := max(int(0.4/math.Sqrt(whole.rate())), 2)
 	for y := area.Min.Y + step/2; y < area.Max.Y; y += step {
