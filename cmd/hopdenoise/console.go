@@ -9,10 +9,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/hopdenoise/hopdenoise/pipeline"
@@ -27,8 +25,7 @@ type console struct {
 	dryRun, quiet  bool
 	json           bool
 
-	bar   *progressbar.ProgressBar
-	stage string
+	bar progressBar
 
 	worked     bool  // the job got as far as a result
 	incomplete bool  // some input failed
@@ -51,7 +48,7 @@ func (c *console) connect(o *pipeline.Options) {
 		o.OnUntouched = func(page report.Untouched) { c.wroteLine(page.WriteLine(c.stdout)) }
 	}
 	if file, ok := c.stderr.(*os.File); ok && !c.quiet && term.IsTerminal(int(file.Fd())) {
-		o.OnProgress = c.progress
+		c.bar.terminal, o.OnProgress = file, c.bar.show
 	}
 	if c.dryRun {
 		o.DryRun = c.showStep
@@ -72,9 +69,7 @@ func (c *console) wroteLine(err error) {
 
 // say writes a message to standard error.
 func (c *console) say(format string, args ...any) {
-	if c.bar != nil {
-		_ = c.bar.Clear()
-	}
+	c.bar.erase()
 	fmt.Fprintln(c.stderr, "hopdenoise:", printable(fmt.Sprintf(format, args...)))
 }
 
@@ -86,34 +81,6 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func (c *console) progress(stage string, done, total int) {
-	if done >= total || stage != c.stage {
-		c.endBar()
-	}
-	if done >= total {
-		return
-	}
-	if c.bar == nil {
-		c.stage = stage
-		c.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(stage),
-			progressbar.OptionSetWidth(24),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionSetRenderBlankState(true))
-	}
-	if total != c.bar.GetMax() {
-		c.bar.ChangeMax(total)
-	}
-	_ = c.bar.Set(done)
-}
-
-func (c *console) endBar() {
-	if c.bar != nil {
-		_ = c.bar.Clear()
-		c.bar = nil
-	}
 }
 
 func (c *console) showStep(s pipeline.Step) {
@@ -135,7 +102,7 @@ func (c *console) showStep(s pipeline.Step) {
 
 // results returns where to write the results of a job whose output is at out.
 func (c *console) results(out string) io.Writer {
-	c.endBar()
+	c.bar.erase()
 	c.worked = true
 	switch {
 	case c.quiet || c.dryRun:

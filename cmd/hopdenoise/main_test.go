@@ -74,11 +74,12 @@ func TestInterruption(t *testing.T) {
 func TestMessagesDoNotLandInTheBar(t *testing.T) {
 	var screen bytes.Buffer
 	c := &console{stderr: &screen}
-	c.progress("cleaning", 0, 10)
+	c.bar.terminal = c.stderr
+	c.bar.show("cleaning", 0, 10)
 	c.say("bad\x1b[2J.png: cut short")
-	c.progress("cleaning", 10, 10)
+	c.bar.show("cleaning", 10, 10)
 	bar, message, _ := strings.Cut(screen.String(), "\rhopdenoise: ")
-	if !strings.Contains(bar, "cleaning") || !strings.HasPrefix(message, "bad\uFFFD[2J.png: cut short\n") || c.bar != nil {
+	if !strings.Contains(bar, "cleaning") || !strings.HasPrefix(message, "bad\uFFFD[2J.png: cut short\n") || c.bar.width > 0 {
 		t.Errorf("the terminal got %q", screen.String())
 	}
 }
