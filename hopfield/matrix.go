@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // matrix is a coupling that holds every weight.
@@ -35,8 +33,7 @@ func newMatrix(weights, thresholds []float64, unit float64) *matrix {
 		}
 		greatest = max(greatest, sum)
 	}
-	// Any value plus rounder has the exponent of rounder, so the addition rounds it to a multiple of
-	// the last bit of rounder, which is the grid. Subtracting rounder again is exact.
+	// Adding this pushes the digits below the grid out of a float64.
 	rounder := math.Ldexp(3, math.Ilogb(greatest)+1)
 	for _, values := range [][]float64{weights, thresholds} {
 		for i, value := range values {
@@ -66,7 +63,7 @@ type matrixTracker struct {
 // add corrects the fields for a change of delta(i) in every neuron i.
 func (t *matrixTracker) add(delta func(i int) int) {
 	const span = 1024 // fields for one task
-	t.spread(packed.CeilDiv(t.neurons, span), span*t.neurons, func(_, task int) {
+	t.spread((t.neurons+span-1)/span, span*t.neurons, func(_, task int) {
 		fields := t.fields[task*span : min(t.neurons, (task+1)*span)]
 		for i := range t.neurons {
 			if d := delta(i); d != 0 {

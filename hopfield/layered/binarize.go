@@ -8,6 +8,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
 )
 
 // Binarized is a grey page in black and white, and how that came about.
@@ -60,14 +61,49 @@ func (n *Network) decide(ctx context.Context, tones *image.Gray, options Options
 	if err != nil {
 		return Binarized{}, err
 	}
-	circuit := n.at(strokePart(options.Fast)).circuit()
-	likely, err := circuit.Recall(ctx, survey.Strokes(regions.solid).Field(), options.schedule(), 0, doubtfulStroke)
+	ink, nearlyInk, err := n.findStrokes(ctx, regions.strokes(survey), regions.solid, options)
 	if err != nil {
 		return Binarized{}, err
 	}
-	ink, nearlyInk := likely[0], likely[1]
 	pictures := regions.dither(ink, nearlyInk, tones, survey.Paper)
 	return Binarized{Pattern: ink, Pictures: pictures, Doubts: droppedStrokes(ink, nearlyInk)}, nil
+}
+
+// findStrokes returns the ink, and the ink together with the close calls.
+func (n *Network) findStrokes(ctx context.Context, page field.Strokes, solid *hopfield.Pattern, options Options) (ink, nearlyInk *hopfield.Pattern, err error) {
+	const (
+		// Log odds. The built-in weights keep what is a little less than even, because a loss costs more than an excess.
+		kept, closeCall = -0.5, -1.75
+		faintInk        = 255 / 4
+	)
+	part := strokePart(options.Fast)
+	cuts := []float64{kept, kept + closeCall}
+	if n.Trained(part) { // the user's pairs have said what is ink
+		cuts = []float64{0, closeCall}
+	} else if page.Ink <= faintInk {
+		cuts = append(cuts, kept+2*closeCall)
+	}
+	inSolid := marks.Shrink(solid, 2)
+	if inSolid.InkCount() > 0 {
+		cuts = append(cuts, -cuts[0])
+	}
+	likely, err := n.at(part).circuit().Recall(ctx, page.Field(), options.schedule(), cuts...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if last := len(likely) - 1; inSolid.InkCount() > 0 { // on a black ground, it is the white that must not be lost
+		white := marks.AndNot(pyramid.BlocksToPixels(inSolid, likely[0].Size()), likely[last])
+		likely = likely[:last]
+		for _, p := range likely {
+			marks.AndNot(p, white)
+		}
+	}
+	// Where even the darkest marks are faint, the page is all writing or all show-through.
+	// So if most of them are kept, the close calls are writing too.
+	if len(likely) > 2 && 2*likely[0].InkCount() > likely[1].InkCount() {
+		likely = likely[1:]
+	}
+	return likely[0], likely[1], nil
 }
 
 // betterScale returns the enlargement that a page of tiny print needs, or zero. It looks at a

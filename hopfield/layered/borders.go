@@ -12,9 +12,9 @@ import (
 // rules that touch a margin stay, and so does the black around any white writing in it.
 func ClearBorders(page *hopfield.Pattern) *hopfield.Pattern {
 	const (
-		speckArea, letterSide = 24, 200 // a white mark between these sizes may be writing
-		writingRoom           = 12      // pixels of black that are kept around it
-		raggedEdge            = 2
+		letterSide  = 200 // a white mark that is larger than a speck and shorter than this may be writing
+		writingRoom = 12  // pixels of black that are kept around it
+		raggedEdge  = 2
 	)
 	black, writing := page.Clone(), hopfield.NewPattern(page.Width(), page.Height())
 	white := marks.Find(marks.Not(page))
@@ -39,7 +39,7 @@ func ClearBorders(page *hopfield.Pattern) *hopfield.Pattern {
 	cleared := marks.AndNot(page.Clone(), marks.AndNot(margins, marks.Grow(writing, writingRoom)))
 	// What is left of a ragged edge lies wholly beside the margin.
 	crumbs := marks.Find(cleared)
-	beside := crumbs.Overlaps(marks.Grow(margins, 2*raggedEdge))
+	beside := crumbs.Overlaps(marks.Grow(margins, raggedEdge))
 	touching := crumbs.Overlaps(marks.Grow(margins, 1))
 	crumbs.Flip(cleared, func(i int) bool { return touching[i] > 0 && beside[i] == crumbs.Marks[i].Area })
 	return cleared

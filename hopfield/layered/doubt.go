@@ -34,29 +34,32 @@ func mostDoubtful(removals []hopfield.Removal) []hopfield.Removal {
 // saturate takes an amount to [0, 1), and half to one half.
 func saturate(amount, half float64) float64 { return amount / (amount + half) }
 
-// doubtfulStroke is the log odds of ink from which a pixel that became paper was a close call.
-const doubtfulStroke = -1.5
-
 // droppedStrokes finds what was nearly ink, apart from the edges of the strokes that were kept. It changes nearlyInk.
 func droppedStrokes(ink, nearlyInk *hopfield.Pattern) Doubts {
 	const (
 		edge, gap  = 2, 3 // pixels around a stroke, and between the pieces of one
 		leastArea  = 6
 		letterArea = 80
+		// Lost writing mostly continues a stroke. What lies further off is more often show-through, and counts for less.
+		reach, farWeight = 10, 0.03
 		// The page needs a look when close calls come to this share of its ink, and a letter or two.
 		worryingShare = 0.02
 	)
 	dropped := marks.AndNot(nearlyInk, marks.Grow(ink, edge))
+	if dropped.InkCount() < leastArea {
+		return Doubts{}
+	}
 	groups := marks.Find(marks.Grow(dropped, gap))
+	areas := groups.Overlaps(dropped)
 	var removals []hopfield.Removal
-	total := 0
-	for i, area := range groups.Overlaps(dropped) {
-		if area >= leastArea {
-			removals = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: saturate(float64(area), letterArea)})
-			total += area
+	total := 0.0
+	for i, near := range groups.Overlaps(marks.And(dropped, marks.Grow(ink, reach))) {
+		if areas[i] >= leastArea {
+			weight := float64(near) + float64(farWeight*float64(areas[i]-near))
+			removals, total = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: saturate(weight, letterArea)}), total+weight
 		}
 	}
-	return Doubts{mostDoubtful(removals), saturate(float64(total), float64(worryingShare*float64(ink.InkCount()))+2*letterArea)}
+	return Doubts{mostDoubtful(removals), saturate(total, float64(worryingShare*float64(ink.InkCount()))+2*letterArea)}
 }
 
 // removedMarks rates each mark that went as dirt by how many of its pixels were close calls.

@@ -57,7 +57,7 @@ func (n *Network) TraceTones(ctx context.Context, tones *image.Gray, options Opt
 	if err != nil {
 		return Trace{}, err
 	}
-	return n.trace(strokePart(options.Fast), survey.Strokes(found.solid).Field(), options)
+	return n.trace(strokePart(options.Fast), found.strokes(survey).Field(), options)
 }
 
 // TraceBits follows the dirt network over the middle of a 1-bit page.

@@ -13,26 +13,76 @@ import (
 type regions struct {
 	solid    *hopfield.Pattern // by block
 	pictures *hopfield.Pattern // by square
-	side     int               // of a square, in pixels
+	shaded   []field.Shade
+	side     int // of a square, in pixels
 }
 
 func (n *Network) findRegions(ctx context.Context, survey *field.Survey, options Options) (regions, error) {
-	const sure = 3 // log odds
-	f, side := survey.Regions()
-	answers, err := n.at(Regions).circuit().Recall(ctx, f, options.schedule(), 0, sure)
+	// Log odds. A picture spreads further from where it is sure, since a part left out would lose its tones.
+	const possible, likely, sure = -2.5, -0.5, 2.5
+	squares := survey.Squares()
+	f, side := squares.Field(), squares.Side
+	answers, err := n.at(Regions).circuit().Recall(ctx, f, options.schedule(), possible, likely, sure)
 	if err != nil {
 		return regions{}, err
 	}
-	size := f.Cells().Size()
 	channel := func(answer *hopfield.Pattern, pixel image.Point) *hopfield.Pattern {
-		return sample(size, func(x, y int) bool { return answer.Ink(2*x+pixel.X, 2*y+pixel.Y) })
+		return sample(f.Cells().Size(), func(x, y int) bool { return answer.Ink(2*x+pixel.X, 2*y+pixel.Y) })
 	}
-	solid := marks.Grow(channel(answers[0], field.SolidPixel), ceilDiv(field.BlockPixels, side))
+	solid := confirmed(channel(answers[1], field.SolidPixel), channel(answers[2], field.SolidPixel), 1)
+	pictures := wholePictures(channel(answers[0], field.PicturePixel), channel(answers[2], field.PicturePixel))
+	var shaded []field.Shade
+	for _, tint := range squares.Tints() {
+		settle(tint, solid, pictures)
+		for i := 0; tint.Shape && tint.Writing == field.Darker && i < len(tint.Squares); i++ {
+			corner := tint.Squares[i].Mul(side)
+			shaded = append(shaded, field.Shade{Area: image.Rectangle{corner, corner.Add(image.Pt(side, side))}, Level: tint.Level})
+		}
+	}
+	solid = marks.Grow(solid, ceilDiv(field.BlockPixels, side))
 	return regions{
 		solid:    sample(survey.Blocks().Size(), func(x, y int) bool { return solid.Ink(x*field.BlockPixels/side, y*field.BlockPixels/side) }),
-		pictures: wholePictures(channel(answers[0], field.PicturePixel), channel(answers[1], field.PicturePixel)),
+		pictures: marks.Grow(pictures, 1),
+		shaded:   shaded,
 		side:     side,
 	}, nil
+}
+
+// strokes measures the page against each region's own ground.
+func (r regions) strokes(survey *field.Survey) field.Strokes {
+	return survey.Strokes(r.solid, r.shaded...)
+}
+
+// settle gives all of a tint one fate. The network sees only so far, and would
+// treat the empty end of a long cell differently from the end that has its text.
+func settle(tint field.Tint, solid, pictures *hopfield.Pattern) {
+	share := func(p *hopfield.Pattern) (share float64) {
+		for _, at := range tint.Squares {
+			share += float64(p.ColorIndexAt(at.X, at.Y))
+		}
+		return share / float64(len(tint.Squares))
+	}
+	set := func(p *hopfield.Pattern, ink bool) {
+		for _, at := range tint.Squares {
+			p.Set(at.X, at.Y, ink)
+		}
+	}
+	switch {
+	case share(pictures) > 0.5:
+		set(pictures, true)
+	case tint.Writing == field.Darker: // a shaded cell
+		for _, at := range tint.Squares { // with the squares that its outline crosses
+			for i := range 9 {
+				solid.Set(at.X+i%3-1, at.Y+i/3-1, false)
+			}
+		}
+	case tint.Writing == field.Lighter && (tint.Shape || share(solid) > 0.4): // a panel
+		set(solid, true)
+	case tint.Shape && !tint.Dark: // a bar of a chart, or a coloured disc
+		set(pictures, true)
+	default:
+		set(solid, tint.Shape || share(solid) > 0.5)
+	}
 }
 
 func sample(size image.Point, ink func(x, y int) bool) *hopfield.Pattern {
@@ -47,20 +97,24 @@ func sample(size image.Point, ink func(x, y int) bool) *hopfield.Pattern {
 	return p
 }
 
-// wholePictures returns the likely areas of which a good part is sure. One that nearly fills
-// its bounds is taken for a rectangle, so that a pale sky is not left out.
-func wholePictures(likely, sure *hopfield.Pattern) *hopfield.Pattern {
-	const leastSure = 40 // squares
-	found, pictures := marks.Find(likely), hopfield.NewPattern(likely.Width(), likely.Height())
+// confirmed returns the likely areas of which a fifth is sure, and at least so many squares.
+func confirmed(likely, sure *hopfield.Pattern, least int) *hopfield.Pattern {
+	found, areas := marks.Find(likely), hopfield.NewPattern(likely.Width(), likely.Height())
 	sureArea := found.Overlaps(sure)
-	isPicture := func(i int) bool { return sureArea[i] >= max(leastSure, found.Marks[i].Area/4) }
-	found.Flip(pictures, isPicture)
-	for i, m := range found.Marks {
-		if isPicture(i) && 5*m.Area >= 3*m.Box.Dx()*m.Box.Dy() {
+	found.Flip(areas, func(i int) bool { return sureArea[i] >= max(least, found.Marks[i].Area/5) })
+	return areas
+}
+
+// wholePictures takes a picture that nearly fills its bounds for a rectangle, so that a pale sky is not left out.
+func wholePictures(likely, sure *hopfield.Pattern) *hopfield.Pattern {
+	const leastSquares = 30
+	pictures := confirmed(likely, sure, leastSquares)
+	for _, m := range marks.Find(pictures).Marks {
+		if 5*m.Area >= 3*m.Box.Dx()*m.Box.Dy() {
 			marks.Paint(pictures, m.Box)
 		}
 	}
-	return marks.Grow(pictures, 1)
+	return pictures
 }
 
 // dither redraws the pictures in ink with their tones, takes them out of nearlyInk, and returns their bounds.

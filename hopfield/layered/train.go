@@ -41,7 +41,7 @@ const (
 	cropArea       = task.CropPixels * task.CropPixels
 	leastCrops     = 4
 	batchesPerCrop = 10
-	mostBatches    = 7000
+	mostBatches    = 5000
 	heldCrops      = 400
 	// One crop in generatedEvery is of a generated page, so that the network does not forget what the pairs lack.
 	generatedEvery = 6
@@ -100,7 +100,7 @@ func Train(ctx context.Context, pairs []Pair, options TrainOptions) (*Network, [
 // examples returns what a pair teaches: itself first, and then variations on it.
 func (n *Network) examples(ctx context.Context, pair Pair, variations int, random *rand.Rand) (task.Pages, error) {
 	if pair.Tones == nil {
-		return task.Pages{task.DirtPair(pair.Clean, pair.Dirty, random)}, nil
+		return task.DirtPairs(pair.Clean, pair.Dirty, min(variations, 3), random), nil
 	}
 	var err error
 	pages := task.StrokePairs(pair.Tones, pair.Clean, variations, random, func(survey *field.Survey) field.Strokes {
@@ -108,7 +108,7 @@ func (n *Network) examples(ctx context.Context, pair Pair, variations int, rando
 		if found, err = n.findRegions(ctx, survey, Options{Workers: 1}); err != nil {
 			found.solid = survey.Blocks()
 		}
-		return survey.Strokes(found.solid)
+		return found.strokes(survey)
 	})
 	return pages, err
 }
@@ -146,7 +146,7 @@ func (n *Network) train(ctx context.Context, part Part, pairs []Pair, plan learn
 	}
 	every := generatedEvery
 	if part == Dirt { // a collection's few pages have no dotted lines or halftones
-		every /= 2
+		every = 4
 	}
 	lessons := learn.Task{Side: task.CropPixels / 2, EasyLoss: 0.02, Draw: func(random *rand.Rand, crop *learn.Crop) {
 		switch {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"image"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered"
@@ -65,17 +66,18 @@ func (m Local) Binarize(ctx context.Context, tones *image.Gray, o Options) (Resu
 	return binarize(ctx, m.Layered, tones, o)
 }
 
-// Clean implements [Model]. The stroke network has weighed each mark in its tones, so
-// what it kept is despeckled only at [layered.Strong].
+// Clean implements [Model]. The stroke network has weighed each mark in its tones, so what it
+// kept is despeckled only at [layered.Strong], and searched for flips only if they are heavy.
 func (m Local) Clean(ctx context.Context, tones *image.Gray, o Options) (Result, error) {
 	first, err := m.Binarize(ctx, tones, o)
 	if err != nil {
 		return Result{}, err
 	}
+	flips := first.Binarized.Cut || o.Noise != nil || hasHeavyFlips(first.Pattern)
 	if !first.Binarized.Cut && o.Despeckle != layered.Strong {
 		o.Despeckle = layered.Off
 	}
-	result, err := m.Restore(ctx, first.Pattern, o)
+	result, err := m.restore(ctx, first.Pattern, o, flips)
 	return result.after(first), err
 }
 
@@ -83,16 +85,31 @@ func (m Local) Clean(ctx context.Context, tones *image.Gray, o Options) (Result,
 // a page that has so many all over, the dirt network has nothing to add.
 const heavyFlips = 0.01
 
+func hasHeavyFlips(page *hopfield.Pattern) bool {
+	regions, _ := local.Measure(page) // fails only for nil
+	return slices.ContainsFunc(regions, func(r local.Region) bool {
+		return r.Noise.InkAdded >= heavyFlips && 2*r.Bounds.Dx()*r.Bounds.Dy() > page.Len()
+	})
+}
+
 // Restore implements [Model], for a page of any size.
 func (m Local) Restore(ctx context.Context, noisy *hopfield.Pattern, o Options) (Result, error) {
+	return m.restore(ctx, noisy, o, true)
+}
+
+func (m Local) restore(ctx context.Context, noisy *hopfield.Pattern, o Options, flips bool) (Result, error) {
 	if noisy == nil {
 		return Result{}, errNoPage
 	}
 	if err := m.Check(o); err != nil {
 		return Result{}, err
 	}
+	noise := o.Noise
+	if !flips {
+		noise = &local.Noise{}
+	}
 	r, err := m.flips().Recall(ctx, noisy, local.Options{
-		Effort: o.Effort, Update: o.Update, Noise: o.Noise, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
+		Effort: o.Effort, Update: o.Update, Noise: noise, Seed: o.Seed, MaxSteps: o.MaxSteps, Workers: o.Workers,
 		RecordEnergy: o.RecordEnergy, Observe: o.Observe,
 	})
 	if err != nil {

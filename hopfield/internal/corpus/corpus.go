@@ -22,6 +22,7 @@ const (
 	cleanStream = iota
 	dirtyStream
 	greyStream
+	layoutStream
 )
 
 func newSheet(fonts *Fonts, side, page int, stream uint64) sheet {

@@ -6,31 +6,40 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 )
 
-// Dirty returns the i-th 1-bit page, and the same with dirt. A third of the pages have none.
+// Dirty returns the i-th 1-bit page, and the same with dirt. Some of the pages have none.
 func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 	s := newSheet(fonts, bilevelSide, i, dirtyStream)
 	dirtChance := 0.7
 	switch kind := s.IntN(100); {
-	case kind < 8: // margins
+	case kind < 5: // margins
 		clean, dirtChance = s.Threshold(0.5), 1
-	case kind < 20:
+	case kind < 14:
 		clean, dirtChance = s.figure(), 0.15
-	case kind < 36:
+	case kind < 30:
 		if s.dotted(); s.Chance(0.2) {
 			s.paragraph(s.strip(0.3), s.LogBetween(14, 40), false)
 		}
 		clean, dirtChance = s.bilevel(s.Chance(0.6) || s.finest()), 0.4
-	case kind < 66:
-		size := s.LogBetween(22, 75)
-		if s.Chance(0.15) {
+	case kind < 73:
+		size := s.LogBetween(19, 66)
+		switch script := s.IntN(100); {
+		case script < 25:
 			s.setLines(s.margins(), s.face(s.fonts.Old, size), size, s.prose)
-		} else {
+		case script >= 37 || !s.foreign(s.margins(), 1.2*size):
 			s.paragraph(s.margins(), size, false)
 		}
-		clean, dirtChance = s.bilevel(false), 0.82
-	case kind < 70:
-		s.handwriting(s.margins(), s.newHand(s.LogBetween(10, 35)))
-		clean = s.bilevel(false)
+		if s.Chance(0.2) { // light print, whose hairlines break
+			s.Map(func(_ int, v float32) float32 { return 0.78 * v })
+		}
+		clean, dirtChance = s.bilevel(s.Chance(0.15)), 0.85
+	case kind < 80:
+		h := s.newHand(s.LogBetween(10, 38))
+		h.pen *= s.Between(1, 1.6)
+		s.handwriting(s.margins(), h)
+		clean, dirtChance = s.bilevel(false), 0.45
+	case kind < 83:
+		s.legend()
+		clean, dirtChance = s.bilevel(false), 0.3
 	default:
 		clean, dirtChance = s.bilevel(s.content()), 0.55
 	}

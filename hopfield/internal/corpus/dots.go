@@ -75,6 +75,23 @@ func (s sheet) scatterPlot() {
 	}
 }
 
+// legend draws bullets, or the keys of a chart: a column of solid shapes, most with a few words beside them.
+func (s sheet) legend() {
+	size, left := s.LogBetween(18, 50), s.Between(10, 0.7*s.side())
+	face := s.face(s.fonts.Body, size)
+	for y := size * s.Float64(); y < s.side(); y += size * s.Between(1.3, 3) {
+		width := size * s.Between(0.25, 0.8)
+		if at := complex(left, y); s.Chance(0.5) {
+			s.line(at, at, width)
+		} else {
+			s.Paint(image.Rect(int(left-width/2), int(y-width/2), int(left+width/2), int(y+width/2)), 1)
+		}
+		if s.Chance(0.6) {
+			s.write(face, left+size*s.Between(0.7, 2), y+size/3, s.prose()+" "+s.prose())
+		}
+	}
+}
+
 func (s sheet) braille() {
 	space := s.LogBetween(6, 30)
 	dot := s.marker(space * s.Between(0.35, 0.62))

@@ -29,28 +29,56 @@ type leaf struct {
 	paper          damage.Paper
 	tone           texture.Field // the share of the paper's light that the inks let through
 	solid, picture texture.Field
+	whole          bool    // the leaf stands for a whole page, much reduced, and not for a part of one
 	focus          float64 // the blur of the optics and of the ink's spreading, in pixels
 }
 
 // Grey returns the i-th damaged grey page.
 func Grey(fonts *Fonts, i int) Scan {
-	s := newSheet(fonts, greySide, i, greyStream)
-	l := &leaf{sheet: s, solid: s.Blank(), picture: s.Blank(), tone: s.Blank()}
-	l.tone.Paint(s.Bounds(), 1)
-	enlarged := 1
-	switch kind := s.IntN(100); {
-	case kind < 39:
+	l, enlarged := newLeaf(newSheet(fonts, greySide, i, greyStream)), 1
+	switch kind := l.IntN(100); {
+	case kind < 40:
 		l.manuscript()
 	case kind < 56:
 		l.oldPrint()
-	case kind < 60:
+	case kind < 63:
 		l.blankLeaf()
-	case kind < 65:
-		enlarged = 2 + s.IntN(3)
+	case kind < 68:
+		enlarged = 2 + l.IntN(3)
 		l.smallPrint(enlarged)
 	default:
 		l.office()
 	}
+	return l.finish(enlarged)
+}
+
+// Layout returns the i-th grey page for learning regions. Such pages have smaller
+// writing than those of [Grey], and more panels, shapes, pictures and dark edges.
+func Layout(fonts *Fonts, i int) Scan {
+	l := newLeaf(newSheet(fonts, greySide, i, layoutStream))
+	l.whole = l.Chance(0.8)
+	switch kind := l.IntN(100); {
+	case kind < 22:
+		l.manuscript()
+	case kind < 29:
+		l.oldPrint()
+	case kind < 33:
+		l.blankLeaf()
+	case kind < 39:
+		l.closeUp()
+	default:
+		l.office()
+	}
+	return l.finish(1)
+}
+
+func newLeaf(s sheet) *leaf {
+	l := &leaf{sheet: s, solid: s.Blank(), picture: s.Blank(), tone: s.Blank()}
+	l.tone.Paint(s.Bounds(), 1)
+	return l
+}
+
+func (l *leaf) finish(enlarged int) Scan {
 	return Scan{l.capture(enlarged), l.Threshold(0.5), l.solid.Threshold(0.5), l.picture.Threshold(0.5)}
 }
 
@@ -92,15 +120,22 @@ func (l *leaf) lay(cover texture.Field, k ink) (soft texture.Field) {
 	peak := soft.Peak(1 + int(1.5*l.focus))
 	fading := l.Clouds(l.Rand, l.LogBetween(15, 250), 2, 0.6)
 	grain := l.Clouds(l.Rand, l.LogBetween(1.5, 5)*max(l.focus, 1), 1, 0)
-	var pooling float32 // ink that dries darker at the edges of a stroke
-	if k.grain > 0.05 && l.Chance(0.25) {
-		pooling = l.Amount(0.1, 0.4)
+	pooling, inside := float32(0), soft // thin ink dries darker at the edges of a stroke
+	if k.grain > 0.04 && l.Chance(0.3) {
+		pooling, inside = l.Amount(0.1, 0.55), soft.Blur(l.Between(0.8, 2))
+		fading.AddGrain(l.Rand, 0.7, l.LogBetween(6, 20))
 	}
+	weak, patches := float32(0), fading // letters that were struck lightly, or strokes from a dry pen
+	if k.darkness > 0.4 && k.fading > 0.03 && l.Chance(0.22) {
+		weak, patches = min(l.Amount(0.3, 0.72), 1-0.2/k.darkness), l.Blank().AddStreaks(l.Rand, 1, l.LogBetween(12, 60), l.LogBetween(14, 60))
+	}
+	level, steepness := l.Amount(0.2, 1.2), l.LogAmount(1.5, 12)
 	for i, v := range soft.Values {
 		if v == 0 {
 			continue
 		}
-		density := k.darkness * max(1+k.fading*fading.Values[i], 0.3) * max(1+k.grain*grain.Values[i], 0.2) * (1 - pooling*v*v*v)
+		strength := max((1+k.fading*fading.Values[i])*(1-weak*texture.Unit((patches.Values[i]-level)*steepness)), 0.27)
+		density := k.darkness * strength * max(1+k.grain*grain.Values[i], 0.2) * (1 - pooling*inside.Values[i]*inside.Values[i])
 		l.tone.Values[i] *= 1 - v*min(density, 0.98)
 		if v > 0.08 && (v > k.outline*max(peak.Values[i], 3*k.outline-0.7) || cover.Values[i] > 0.95-k.outline) {
 			l.Values[i] = 1
@@ -122,7 +157,7 @@ func (s sheet) margins() image.Rectangle {
 
 // edges sometimes shows the edges of the sheet, and keeps the ink within them.
 func (l *leaf) edges(chance float64, cover sheet) {
-	if l.Chance(chance) {
+	if l.Chance(chance) || l.whole && l.Chance(2.5*chance) {
 		on := l.paper.Edges()
 		cover.Map(func(i int, v float32) float32 { return v * on.Values[i] })
 	}
@@ -130,11 +165,13 @@ func (l *leaf) edges(chance float64, cover sheet) {
 
 // age damages old paper, whose back is drawn by write.
 func (l *leaf) age(write func(back sheet)) {
-	l.paper.Age(1)
+	if l.paper.Age(1); l.whole && l.Chance(0.5) {
+		l.paper.Age(2)
+	}
 	if l.Chance(0.12) {
 		l.paper.Shadow()
 	}
-	if l.Chance(0.6) {
+	if l.Chance(min(2*float64(l.paper.Ink)-0.15, 0.65)) { // faded ink hardly shows through
 		back := l.fresh()
 		write(back)
 		l.paper.ShowThrough(back.Mirror(), l.focus)
@@ -150,9 +187,11 @@ func (l *leaf) bleed(soft texture.Field) {
 func (l *leaf) manuscript() {
 	h := l.newHand(l.LogBetween(9, 48))
 	l.focus = l.LogBetween(0.55, 1.5)
-	if l.Chance(0.1) { // a close-up
-		h = l.newHand(l.LogBetween(35, 80))
-		h.pen, l.focus = 1.6*h.pen, l.LogBetween(1.2, 3.5)
+	if l.Chance(0.15) { // a close-up
+		h = l.newHand(l.LogBetween(35, 110))
+		h.pen, l.focus = min(l.Between(1.2, 2.2)*h.pen, 46), l.LogBetween(1.2, 4.5)
+	} else if l.whole {
+		h, l.focus = l.newHand(l.LogBetween(4, 14)), 0.6
 	}
 	darkness, roughness := l.Amount(0.2, 0.95), 1.0
 	if l.Chance(0.14) { // faded almost away
@@ -160,18 +199,38 @@ func (l *leaf) manuscript() {
 	}
 	l.newPaper(l.Amount(0.35, 1.05), darkness, roughness)
 	cover, area := l.fresh(), l.margins()
-	if l.Chance(0.1) {
+	thinPaper := darkness > 0.35 && l.Chance(0.12)
+	if l.Chance(0.1) || thinPaper && l.Chance(0.6) {
 		area = l.box(0.2, 0.5)
 	}
 	cover.handwriting(area, h)
+	if h.pen > 3 && l.Chance(0.45) { // ink that has crept along the fibres
+		ragged := l.LogBetween(0.3, 0.9)
+		dx, dy := l.Blank().AddGrain(l.Rand, ragged, l.LogBetween(2, 6)), l.Blank().AddGrain(l.Rand, ragged, l.LogBetween(2, 6))
+		cover.Field = cover.Warp(func(x, y int) (float32, float32) { return dx.At(x, y), dy.At(x, y) })
+	}
 	if l.Chance(0.1) {
 		cover.Field = cover.Turn(l.Between(-90, 90))
 	}
-	l.age(func(back sheet) {
-		if back.handwriting(l.margins(), h); l.Chance(0.15) {
-			copy(back.Values, back.Turn(90).Values)
+	writeBack := func(back sheet) {
+		if back.handwriting(l.margins(), h); l.Chance(0.3) {
+			copy(back.Values, back.Turn(pick(l.sheet, []float64{90, -90, l.Between(-90, 90)})).Values)
 		}
-	})
+	}
+	switch other := l.fresh(); {
+	case thinPaper: // the back is faint, but nearly as sharp as the front
+		writeBack(other)
+		l.paper.Age(0.4)
+		l.paper.Ghost(other.Mirror(), l.Amount(0.12, 0.36)*darkness, math.Hypot(l.focus, l.Between(0.3, 0.9)))
+	case darkness > 0.45 && l.Chance(0.08): // a later note in paler ink
+		note := l.strip(0.35)
+		cover.Paint(note, 0)
+		other.handwriting(note, l.newHand(h.height))
+		l.lay(other.Field, ink{l.Amount(0.35, 0.7) * darkness, 0.1, 0.1, handOutline(l.focus)})
+		fallthrough
+	default:
+		l.age(writeBack)
+	}
 	if l.Chance(0.12) { // feint ruling, which is part of the paper
 		depth, period := l.Amount(0.03, 0.13)*l.paper.Ink, 2*math.Pi/(h.height*l.Between(2, 5))
 		l.paper.Fill(func(x, y int) float32 {
@@ -192,7 +251,7 @@ const printOutline, oldPrintOutline = 0.48, 0.37
 func (l *leaf) oldPrint() {
 	size, fonts := l.LogBetween(20, 110), []Font{pick(l.sheet, pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Old, l.fonts.Book}))}
 	l.focus = l.LogBetween(0.55, 1.4)
-	l.newPaper(l.Amount(0.35, 1.05), l.Amount(0.3, 0.95), 1.2)
+	l.newPaper(l.Amount(0.35, 1.05), l.Amount(0.38, 0.95), 1.2)
 	cover, area := l.fresh(), l.margins()
 	heading, large := l.fresh(), l.Between(110, 360)
 	headed := l.Chance(0.3)
@@ -205,6 +264,9 @@ func (l *leaf) oldPrint() {
 	cover.setLines(area, l.face(fonts, size), size, l.prose)
 	if l.Chance(0.12) {
 		cover.rules()
+	}
+	if !headed && l.Chance(0.22) {
+		cover.engraving(l.box(0.45, 1))
 	}
 	if l.Chance(0.6) { // worn type, and ink that has spread
 		ragged, level := l.Clouds(l.Rand, l.LogBetween(2, 5), 1, 0), l.Amount(0.25, 0.5)
@@ -227,22 +289,29 @@ func (l *leaf) oldPrint() {
 // blankLeaf has a word or two at most, and often the ghost of the other side.
 func (l *leaf) blankLeaf() {
 	l.focus = l.LogBetween(0.6, 1.2)
-	l.newPaper(l.Amount(0.6, 1), l.Amount(0.25, 0.45), 0.7)
-	if l.paper.Age(0.5); l.Chance(0.7) {
+	l.newPaper(l.Amount(0.6, 1), l.Amount(0.25, 0.45), l.LogBetween(0.05, 0.8))
+	if l.paper.Age(l.Float64() / 2); l.Chance(0.8) {
 		back := l.fresh()
-		if l.Chance(0.65) {
-			back.paragraph(l.margins(), l.LogBetween(20, 60), false)
-		} else {
-			back.handwriting(l.margins(), l.newHand(l.LogBetween(12, 35)))
-		}
-		l.paper.ShowThrough(back.Mirror(), l.focus)
+		back.paragraph(l.margins(), l.LogBetween(18, 60), false)
+		l.paper.Ghost(back.Mirror(), l.Amount(0.07, 0.2), l.LogBetween(1.05, 2))
 	}
 	cover := l.fresh()
-	if l.Chance(0.3) {
-		cover.paragraph(l.box(0.1, 0.3), l.LogBetween(18, 40), false)
+	if l.Chance(0.45) {
+		cover.paragraph(pick(l.sheet, []image.Rectangle{l.box(0.1, 0.3), l.strip(0.2)}), l.LogBetween(18, 40), false)
 	}
-	l.edges(0.4, cover)
-	l.lay(cover.Field, ink{l.Amount(0.4, 0.95), 0.05, 0.05, printOutline})
+	l.edges(0.45, cover)
+	l.lay(cover.Field, ink{l.Amount(0.5, 0.95), 0.05, 0.03, printOutline})
+}
+
+// closeUp is a few letters that fill the page, often out of focus.
+func (l *leaf) closeUp() {
+	size := l.LogBetween(110, 420)
+	l.focus = size * l.LogBetween(0.003, 0.016)
+	l.newPaper(l.Amount(0.6, 1), l.Amount(0.45, 0.95), l.LogBetween(0.1, 1))
+	l.paper.Age(0.3)
+	cover := l.fresh()
+	cover.paragraph(l.Bounds(), size, false)
+	l.lay(cover.Field, ink{l.paper.Ink, 0.02, 0.03, printOutline})
 }
 
 // smallPrint is for a scan of so low a resolution that it is enlarged.

@@ -23,10 +23,10 @@ type hand struct {
 func (s sheet) newHand(height float64) hand {
 	h := hand{
 		height: height, slant: s.Between(-0.1, 0.9), pen: s.LogBetween(1.5, 6) * math.Pow(height/22, 0.6),
-		contrast: s.Between(0, 0.85), nibAngle: s.Between(-1.2, 0.1), lightness: s.Between(0, 0.75),
+		contrast: s.Between(0, 0.85), nibAngle: s.Between(-1.2, 0.1), lightness: s.Between(0, 0.7),
 	}
-	if s.Chance(0.18) { // a broad nib
-		h.pen, h.slant, h.contrast = height*s.Between(0.22, 0.42), s.Between(-0.15, 0.3), s.Between(0.4, 0.85)
+	if s.Chance(0.25) { // a broad nib
+		h.pen, h.slant, h.contrast = height*s.Between(0.22, 0.46), s.Between(-0.15, 0.3), s.Between(0.4, 0.85)
 	}
 	switch kind := s.IntN(100); {
 	case kind < 40:
@@ -89,10 +89,10 @@ func (s sheet) word(start complex128, h hand, stretch, density float64) (at comp
 			width := h.pen * (1 - h.contrast*thin) * math.Exp(0.2*float64(pressure[i]))
 			s.stroke(at, next, max(width, 1), density*(1-h.lightness*thin))
 		}
-		if at = next; s.Chance(0.012) { // the dot of an i, the bar of a t, or a flourish
-			above := at - complex(0, 1.3*h.height)
-			length := h.height * pick(s, []float64{0, 0, 0.2, 1.5, 4})
-			s.stroke(above, above+cmplx.Rect(length, -0.2*s.Float64()), max(h.pen*s.Between(0.6, 1.3), 1.5), density)
+		if at = next; s.Chance(0.018) { // the dot of an i, the bar of a t, or a flourish
+			above := at - complex(0, s.Between(1, 1.7)*h.height)
+			length := h.height * pick(s, []float64{0, 0, 0, 0.1, 0.2, 1.5, 4})
+			s.stroke(above, above+cmplx.Rect(length, -0.2*s.Float64()), max(h.pen*s.Between(0.7, 1.6), 1.5), density)
 		}
 	}
 	return at

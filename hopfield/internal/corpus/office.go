@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 )
@@ -11,8 +12,11 @@ import (
 // office is a modern page: print in several inks, rules, cells, panels, shapes and pictures.
 func (l *leaf) office() {
 	l.focus = l.LogBetween(0.25, 1.1)
-	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(0.25, 0.95), l.Amount(0.75, 0.98)}), l.LogBetween(0.05, 0.8))
-	size := l.LogBetween(10+10*l.focus, 64)
+	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(l.palest(), 0.95), l.Amount(0.75, 0.98)}), l.LogBetween(0.05, 0.8))
+	size, often := l.LogBetween(9+10*l.focus, 64), 1.0
+	if l.whole {
+		size, often, l.focus = l.LogBetween(6, 24), 1.7, l.focus/2
+	}
 	if l.paper.Age(l.Float64()); l.Chance(0.22) {
 		l.paper.Shadow()
 	}
@@ -25,7 +29,9 @@ func (l *leaf) office() {
 	text := l.fresh()
 	switch kind := l.IntN(100); {
 	case kind < 72:
-		text.paragraph(l.margins(), size, false)
+		if text.paragraph(l.margins(), size, false); l.Chance(0.12) {
+			text.Field = text.Turn(l.Between(-90, 180))
+		}
 	case kind < 82:
 		text.dotted()
 	case kind < 86:
@@ -38,32 +44,38 @@ func (l *leaf) office() {
 
 	// Each inset clears its own space, and is drawn once the rest is laid.
 	var insets []func()
-	taken := image.Rectangle{}
+	var taken []image.Rectangle
+	take := func(area image.Rectangle) bool {
+		free := !slices.ContainsFunc(taken, area.Inset(-2).Overlaps)
+		if free {
+			taken = append(taken, area)
+		}
+		return free
+	}
 	for _, inset := range []struct {
 		chance float64
 		area   image.Rectangle
 		draw   func(area image.Rectangle, size float64)
 	}{
-		{0.14, l.pictureBox(), l.photograph},
-		{0.07, l.box(0.3, 0.8), l.chart},
-		{0.18, l.panelBox(size), l.panel},
+		{0.1 * often, l.pictureBox(), l.photograph},
+		{0.05 * often, l.box(0.3, 0.8), l.chart},
+		{0.2, l.panelBox(size), l.panel},
 		{0.18, l.box(0.15, 0.8), l.shapes},
 		{0.25, l.strip(l.Between(0.15, 0.4)), l.secondInk},
+		{0.12, l.panelBox(size), l.panel},
 		{0.08, l.panelBox(size), l.panel},
 	} {
-		if l.Chance(inset.chance) && !inset.area.Overlaps(taken) {
-			taken = taken.Union(inset.area)
+		if l.Chance(inset.chance*often) && take(inset.area) {
 			text.Paint(inset.area.Inset(-3), 0)
 			insets = append(insets, func() { inset.draw(inset.area, size) })
 		}
 	}
 	for range 4 * l.IntN(2) {
-		if cell := l.panelBox(size); l.Chance(0.45) && !cell.Overlaps(taken) {
-			taken = taken.Union(cell)
+		if cell := l.panelBox(size); l.Chance(0.4*often) && take(cell) {
 			l.shade(cell, l.Amount(0.3+0.5*float64(1-l.paper.Ink), 0.92))
 			if cell.Dy() < 3*int(size) || l.Chance(0.5) {
 				text.Paint(cell.Inset(-3), 0)
-				text.paragraph(cell.Inset(2), size, false)
+				text.paragraph(l.labelled(cell), size, false)
 			}
 		}
 	}
@@ -77,9 +89,25 @@ func (l *leaf) office() {
 		for y, step, pen := 0, int(size*l.Between(1.3, 3)), 1+l.IntN(4); y < l.Height && step%2 == 0; y += step {
 			rules.Paint(image.Rect(0, y, l.Width, y+pen), 1)
 		}
-		rules.Paint(taken, 0)
+		for _, area := range taken {
+			rules.Paint(area, 0)
+		}
 		l.lay(rules.Field, ink{pick(l.sheet, []float32{0.95, 0.9, l.Amount(0.25, 0.9)}), 0.02, 0.02, printOutline})
 	}
+}
+
+// palest returns the least darkness of print. Paler print that is as soft cannot be told from show-through.
+func (l *leaf) palest() float64 { return 0.1 + 0.35*max(l.focus, 0.3) }
+
+// labelled returns the part of a cell or a panel that has text, which often leaves one end empty.
+func (l *leaf) labelled(area image.Rectangle) image.Rectangle {
+	area = area.Inset(2)
+	if empty := int(float64(area.Dx()) * l.Between(0, 0.5)); l.Chance(0.3) {
+		area.Min.X += empty
+	} else {
+		area.Max.X -= empty
+	}
+	return area
 }
 
 // secondInk is a note in pencil, or print that is paler or darker than the rest.
@@ -87,7 +115,7 @@ func (l *leaf) secondInk(area image.Rectangle, size float64) {
 	note := l.fresh()
 	if l.Chance(0.5) {
 		note.paragraph(area, size*l.LogBetween(0.8, 1.6), false)
-		l.lay(note.Field, ink{l.Amount(0.22, 0.95), 0.02, 0.02, printOutline})
+		l.lay(note.Field, ink{l.Amount(l.palest(), 0.95), 0.02, 0.02, printOutline})
 		return
 	}
 	h := l.newHand(l.LogBetween(10, 28))
@@ -101,16 +129,17 @@ func (l *leaf) panelBox(size float64) image.Rectangle {
 	switch kind := l.IntN(100); {
 	case kind < 10:
 		return l.Bounds()
-	case kind < 50:
+	case kind < 40:
 		return l.box(0.2, 1)
 	}
 	band := l.box(0.5, 1)
-	band.Max.Y = band.Min.Y + int(size*l.Between(1.3, 2.2)) + 4
-	return band
+	band.Max.Y = int(size*l.Between(1.3, 2.2)) + 4
+	band.Min.Y = 0
+	return band.Add(image.Pt(0, l.IntN(l.Height-band.Dy())))
 }
 
 func (l *leaf) pictureBox() image.Rectangle {
-	if l.Chance(0.2) {
+	if l.Chance(0.25) {
 		return l.Bounds()
 	}
 	return l.box(0.22, 0.95)
@@ -133,11 +162,14 @@ func (l *leaf) shade(cell image.Rectangle, light float32) {
 // panel is light letters on a darker ground, which is ink.
 func (l *leaf) panel(area image.Rectangle, size float64) {
 	letters := l.fresh()
-	letters.paragraph(area.Inset(2), size, false)
+	letters.paragraph(l.labelled(area), size, false)
 	if area.Dy() > 4*int(size) && l.Chance(0.4) {
 		letters.Paint(l.strip(l.Between(0.2, 0.5)), 0)
 	}
-	ground, light := pick(l.sheet, []float32{l.Amount(0.03, 0.25), l.Amount(0.2, 0.75)}), float32(1.03)
+	ground, light := l.Amount(0.03, 0.25), l.Amount(0.97, 1.08)
+	if letters.Threshold(0.4).InkCount() > 20 && l.Chance(0.6) { // with no letters, a pale panel is only a shaded cell
+		ground = l.Amount(0.2, 0.75)
+	}
 	if ground < 0.3 && l.Chance(0.35) {
 		light = ground + l.Amount(0.18, 0.6)
 	}

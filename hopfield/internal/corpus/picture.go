@@ -28,6 +28,18 @@ func (l *leaf) show(area image.Rectangle, tones texture.Field) {
 func (l *leaf) photograph(area image.Rectangle, _ float64) {
 	scale := float64(area.Dx()+area.Dy()) / 2
 	tones := l.Clouds(l.Rand, scale*l.LogBetween(0.15, 0.6), 6, l.Between(0.4, 0.72))
+	if l.Chance(0.5) { // a smooth sky or wall behind a skyline
+		skyline, level := l.Clouds(l.Rand, scale/3, 3, 0.4), float64(area.Min.Y)+float64(area.Dy())*l.Between(0.15, 0.7)
+		sky, light := l.Blank().AddStreaks(l.Rand, l.LogBetween(0.05, 0.6), scale/3, scale/l.LogBetween(3, 20)), l.Amount(-0.5, 2)
+		tones.Fill(func(x, y int) float32 {
+			if above := float32((level-float64(y))/scale) + 0.08*skyline.At(x, y); above > 0 {
+				return light + sky.At(x, y) - above
+			}
+			return tones.At(x, y) - 0.3
+		})
+	}
+	streaks := l.LogBetween(0.25, 4)
+	tones.AddStreaks(l.Rand, l.LogBetween(0.03, 0.4), 10*streaks, 10/streaks)
 	shading, detail := l.Clouds(l.Rand, scale/5, 2, 0.5), l.Clouds(l.Rand, l.LogBetween(3, 14), 3, 0.8)
 	for range l.IntN(4) * l.IntN(30) {
 		x0, y0 := area.Min.X+l.IntN(area.Dx()), area.Min.Y+l.IntN(area.Dy())
@@ -45,9 +57,33 @@ func (l *leaf) photograph(area image.Rectangle, _ float64) {
 			}
 		}
 	}
-	mean, contrast := l.Amount(0.28, 0.68), l.Amount(0.12, 0.3)
-	tones.Map(func(_ int, v float32) float32 { return mean + contrast*v })
-	l.show(area, tones.Blur(l.LogBetween(0.6, 2)))
+	mean, contrast := l.Amount(0.15, 0.66), l.Amount(0.12, 0.36)
+	tones.Map(func(_ int, v float32) float32 { return max(mean+contrast*v, 0.06+0.02*v) })
+	if l.Chance(0.3) { // lettering, or other fine bright or dark detail
+		detail, tone := l.fresh(), pick(l.sheet, []float32{0.05, 1})
+		detail.paragraph(l.box(0.1, 0.4), l.LogBetween(14, 50), false)
+		tones.Map(func(i int, v float32) float32 { return v + (tone-v)*detail.Values[i] })
+	}
+	l.show(area, tones.Blur(l.LogBetween(0.4, 2)))
+}
+
+// engraving draws a picture in lines: hatching that follows the forms, and closes up to black in the shadows.
+func (s sheet) engraving(area image.Rectangle) {
+	tones, forms := s.Clouds(s.Rand, s.LogBetween(25, 120), 4, 0.6), s.Clouds(s.Rand, s.LogBetween(40, 150), 2, 0.3)
+	rough, mean, frequency := s.Clouds(s.Rand, s.LogBetween(2, 6), 1, 0), s.Amount(0.15, 0.55), 2*math.Pi/s.LogBetween(2.6, 9)
+	sin, cos := math.Sincos(s.Between(0, math.Pi))
+	lines, roughness := s.fresh(), s.Amount(0.04, 0.25)
+	lines.Fill(func(x, y int) float32 {
+		u, v, i := float64(x)*cos+float64(y)*sin, float64(y)*cos-float64(x)*sin, y*s.Width+x
+		if forms.Values[i] > 0 {
+			u = v
+		}
+		tone, wave := mean+0.35*tones.Values[i], float32(0.5+0.45*math.Sin(frequency*(u+10*float64(forms.Values[i]))))
+		return texture.Unit(0.5 + 3*(min(tone, 4*tone-0.4)-wave+roughness*rough.Values[i]))
+	})
+	lines.keepOnly(area)
+	s.Paint(area.Inset(-4), 0)
+	s.add(lines.Field)
 }
 
 // chart is a tinted figure: bars, the slices of a pie, or the areas of a map.

@@ -57,9 +57,9 @@ func (d dirt) stainedPaper() {
 
 // dust scatters specks of mixed shapes and sizes, evenly or in patches.
 func (d dirt) dust() {
-	largest, ragged := d.LogBetween(1.2, 11), d.Between(0, 0.6)*float64(d.IntN(2))
+	largest, ragged := d.LogBetween(1.6, 13), d.Between(0, 0.6)*float64(d.IntN(2))
 	area := float64(d.page.Len())
-	count := int(area*d.LogBetween(0.00004, min(0.05/(largest*largest), 0.02))) + 1
+	count := int(area*d.LogBetween(0.00008, min(0.06/(largest*largest), 0.025))) + 1
 	patches, least := d.ink.Clouds(d.Rand, 150, 1, 0), float32(-9)
 	if d.Chance(0.35) {
 		least = d.Amount(-0.7, 0.7)
@@ -69,7 +69,7 @@ func (d dirt) dust() {
 		if patches.At(x, y) < least {
 			continue
 		}
-		size := d.Between(0.6, largest+0.6)
+		size := 0.6 + largest*d.Float64()*math.Sqrt(d.Float64()) // small specks are the more common
 		width, height := max(int(size*d.LogBetween(0.7, 1.4)+0.5), 1), max(int(size*d.LogBetween(0.7, 1.4)+0.5), 1)
 		lean, roundness := 0.4*d.NormFloat64()*float64(d.IntN(2)), d.Between(0.17, 0.3)
 		for i := range width * height {

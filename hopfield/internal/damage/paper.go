@@ -87,9 +87,9 @@ func (p Paper) Shadow() {
 
 // stain soaks patches of the page. Some dry with a dark rim, and some are mottled.
 func (p Paper) stain() {
-	shape := p.Clouds(p.Rand, p.LogBetween(25, 300), 5, p.Between(0.35, 0.7))
+	shape := p.Clouds(p.Rand, p.LogBetween(45, 300), 5, p.Between(0.35, 0.7))
 	mottle := p.Clouds(p.Rand, p.LogBetween(3, 20), 2, 0.7)
-	level, softness, depth := p.Amount(0.3, 2), p.LogAmount(0.03, 1.2), p.Amount(0.08, 0.7)*(0.25+0.75*p.Ink)
+	level, softness, depth := p.Amount(0.3, 2), p.LogAmount(0.05, 1.2), p.Amount(0.08, 0.7)*(0.25+0.75*p.Ink)
 	roughness, rim := p.LogAmount(0.02, 0.25), float32(0)
 	if p.Chance(0.3) {
 		rim, depth = p.Amount(0.3, 0.9), 0.7*depth
@@ -103,7 +103,7 @@ func (p Paper) stain() {
 // grime is dirt rubbed into the grain of the paper over a wide area.
 func (p Paper) grime() {
 	area, grain := p.Clouds(p.Rand, p.LogBetween(80, 400), 3, 0.5), p.Clouds(p.Rand, p.LogBetween(2, 9), 3, p.Between(0.5, 1))
-	depth, roughness := p.Amount(0.15, 0.6), p.Amount(0.05, 0.22)*p.Ink
+	depth, roughness := p.Amount(0.15, 0.68), p.Amount(0.05, 0.27)*p.Ink
 	p.Darken(func(i int) float32 { return ramp(area.Values[i]/1.3) * (depth + roughness*grain.Values[i]) })
 }
 
@@ -184,7 +184,11 @@ func (p Paper) fibres() {
 // the blur of the front. The stronger the back shows, the more the paper has spread it.
 func (p Paper) ShowThrough(back texture.Field, focus float64) {
 	share := p.Amount(0.08, 0.66)
-	spread := math.Hypot(focus, p.LogBetween(0.6, 2.4)+max(float64(share)-0.35, 0))
+	p.Ghost(back, share*p.Ink, math.Hypot(focus, p.LogBetween(0.55, 2.4)+1.5*max(float64(share)-0.35, 0)))
+}
+
+// Ghost is [Paper.ShowThrough] at a given darkness and blur.
+func (p Paper) Ghost(back texture.Field, darkness float32, spread float64) {
 	back = back.Blur(spread)
 	var darkest float32 = 0.25
 	for _, v := range back.Values {
@@ -193,7 +197,7 @@ func (p Paper) ShowThrough(back texture.Field, focus float64) {
 		}
 	}
 	soak := p.Clouds(p.Rand, p.LogBetween(8, 80), 2, 0.6).AddGrain(p.Rand, p.Between(0.1, 0.9), p.LogBetween(2, 5))
-	depth, uneven, most := share*p.Ink/darkest, p.Amount(0.05, 0.35), 0.78*p.Ink
+	depth, uneven, most := darkness/darkest, p.LogAmount(0.015, 0.4), max(0.78*p.Ink, darkness)
 	p.Darken(func(i int) float32 {
 		if back.Values[i] == 0 {
 			return 0
@@ -205,16 +209,16 @@ func (p Paper) ShowThrough(back texture.Field, focus float64) {
 // Edges shows what lies around the sheet on some sides: the dark bed of a scanner,
 // the edges of other leaves, or a white lid. It returns 1 on the sheet and 0 around it.
 func (p Paper) Edges() (sheet texture.Field) {
-	tilt, ragged := 0.02*p.NormFloat64(), p.Clouds(p.Rand, 60, 4, 0.6)
+	tilt, ragged := 0.025*p.NormFloat64(), p.Clouds(p.Rand, 60, 4, 0.6)
 	var margins [4]float64
 	for i, all := 0, p.Chance(0.4); i < len(margins); i++ {
 		if margins[i] = -200; all || p.Chance(0.35) {
 			margins[i] = p.LogBetween(5, 0.25*float64(min(p.Width, p.Height))+5)
 		}
 	}
-	tear, softness, toning, reach := p.LogAmount(0.2, 5), p.LogAmount(1, 6), p.Amount(0, 0.6), p.LogAmount(8, 90)
+	tear, softness, toning, reach := p.LogAmount(0.03, 5), p.LogAmount(0.4, 6), p.Amount(0, 0.6), p.LogAmount(8, 90)
 	around, leaves, period := p.LogAmount(0.03, 0.45), p.Amount(0, 1)*float32(p.IntN(2)), p.LogBetween(0.3, 1.2)
-	if p.Chance(0.3) {
+	if p.Chance(0.35) {
 		around, leaves, toning = p.Amount(0.85, 1.05), 0, toning*float32(p.IntN(2))
 	}
 	return p.Blank().Fill(func(x, y int) float32 {

@@ -46,9 +46,23 @@ type Strokes struct {
 	ground, dark, darkNearby plane
 }
 
+// A Shade is pixels of a shaded cell, and their level.
+type Shade struct {
+	Area  image.Rectangle
+	Level int
+}
+
 // Strokes measures the page. Solid has ink for the blocks whose ground is ink, and for those beside them.
-func (s *Survey) Strokes(solid *hopfield.Pattern) Strokes {
+// Each of shaded is paper of its own, however narrow.
+func (s *Survey) Strokes(solid *hopfield.Pattern, shaded ...Shade) Strokes {
 	ground := s.blocks.high.filtered(conv.Highest, conv.Lowest)
+	for _, shade := range shaded {
+		blocks := image.Rectangle{shade.Area.Min.Div(BlockPixels), shade.Area.Max.Div(BlockPixels)}.Intersect(solid.Bounds())
+		for j := range blocks.Dx() * blocks.Dy() {
+			i := (blocks.Min.Y+j/blocks.Dx())*ground.width + blocks.Min.X + j%blocks.Dx()
+			ground.pix[i] = max(uint8(shade.Level), s.blocks.high.pix[i])
+		}
+	}
 	dark := newPlane(ground.width, ground.height)
 	for i, level := range ground.pix {
 		if !solid.Ink(i%dark.width, i/dark.width) {
@@ -57,13 +71,14 @@ func (s *Survey) Strokes(solid *hopfield.Pattern) Strokes {
 	}
 	// A block counts by the square of its darkness above the grain, so that a few
 	// words outweigh a page of blank paper, and a page of text outweighs a blot.
+	// The page's ink is among the darkest of them, so that much show-through does not pass for it.
 	weights := dark.histogram()
 	grain := quantile(weights, 15)
 	for level := range weights {
 		weights[level] *= max(level-grain, 0) * max(level-grain, 0)
 	}
 	const faintest = 26
-	return Strokes{s, max(quantile(weights, 65), faintest), solid, ground, dark, dark.filtered(conv.Highest, conv.Highest)}
+	return Strokes{s, max(quantile(weights, 82), faintest), solid, ground, dark, dark.filtered(conv.Highest, conv.Highest)}
 }
 
 // Field returns the stroke network's field.

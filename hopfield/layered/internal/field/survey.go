@@ -37,7 +37,7 @@ func (s *Survey) Blocks() *hopfield.Pattern {
 	return hopfield.NewPattern(s.blocks.mean.width, s.blocks.mean.height)
 }
 
-// RegionShape has the planes of [Survey.Regions].
+// RegionShape has the planes of [Squares.Field].
 var RegionShape = pyramid.Shape{Near: 2}
 
 // The pixels of a cell of the region network's answer.
@@ -46,17 +46,26 @@ var (
 	PicturePixel = image.Pt(1, 0)
 )
 
-// Regions returns the field from which the region network tells paper, solid ink and pictures
-// apart. Each cell stands for a square of side pixels, chosen so that any page is about as large.
-func (s *Survey) Regions() (field pyramid.Field, side int) {
-	const mostCells, smallPage = 224, 720
-	var b blocks
-	if long := max(s.tones.Rect.Dx(), s.tones.Rect.Dy()); long <= smallPage {
-		b, side = blocks{s.cells, s.cells, s.cells}.reduce(2), 4
-	} else {
-		factor := ceilDiv(long, BlockPixels*mostCells)
-		b, side = s.blocks.reduce(factor), factor*BlockPixels
+// Squares are a page reduced so far that any page is about as large.
+type Squares struct {
+	blocks
+	Side  int // of a square, in pixels
+	paper int
+}
+
+// Squares reduces the page.
+func (s *Survey) Squares() Squares {
+	const most, smallPage = 224, 720
+	long := max(s.tones.Rect.Dx(), s.tones.Rect.Dy())
+	if long <= smallPage {
+		return Squares{blocks{s.cells, s.cells, s.cells}.reduce(2), 4, s.Paper}
 	}
+	factor := ceilDiv(long, BlockPixels*most)
+	return Squares{s.blocks.reduce(factor), factor * BlockPixels, s.Paper}
+}
+
+// Field returns the field from which the region network tells paper, solid ink and pictures apart. It has a cell for each square.
+func (b Squares) Field() pyramid.Field {
 	fill := func(dst *pyramid.Grid, area image.Rectangle) {
 		for y := range area.Dy() {
 			levels, contrasts := dst.At(0, 0, y), dst.At(1, 0, y)
@@ -65,12 +74,12 @@ func (s *Survey) Regions() (field pyramid.Field, side int) {
 				mean, high, low := int(b.mean.pix[i]), int(b.high.pix[i]), int(b.low.pix[i])
 				// Roots spread the small contrasts of grain and faint ink over more states.
 				root := func(contrast int) int { return int(math.Sqrt(float64(64 * 64 * contrast / max(high, dimmest)))) }
-				levels[x] = cell(60*mean/s.Paper, 60*high/s.Paper, 60*low/s.Paper, mean/4)
-				contrasts[x] = cell(root(high-mean), root(mean-low), root(high-low), s.Paper/4)
+				levels[x] = cell(60*mean/b.paper, 60*high/b.paper, 60*low/b.paper, mean/4)
+				contrasts[x] = cell(root(high-mean), root(mean-low), root(high-low), b.paper/4)
 			}
 		}
 	}
-	return pyramid.Field{Size: image.Pt(2*b.mean.width, 2*b.mean.height), Fill: fill}, side
+	return pyramid.Field{Size: image.Pt(2*b.mean.width, 2*b.mean.height), Fill: fill}
 }
 
 // dimmest is the least level that contrast is measured against: below it, a sensor's grain would look like ink.

@@ -33,24 +33,34 @@ func Not(p *hopfield.Pattern) *hopfield.Pattern {
 	return p
 }
 
-// Grow returns ink for each pixel within radius of ink, across and down. The radius is under 64.
+// Grow returns ink for each pixel within radius of ink, across and down.
 func Grow(p *hopfield.Pattern, radius int) *hopfield.Pattern {
-	grown, column := hopfield.NewPattern(p.Width(), p.Height()), make([]uint64, p.Stride()+2)
-	for y := range p.Height() {
-		clear(column)
-		for near := max(y-radius, 0); near < min(y+radius+1, p.Height()); near++ {
-			for i, word := range p.Row(near) {
-				column[i+1] |= word
+	grown, stride := p.Clone(), p.Stride()
+	words := grown.Words()
+	// Ink that has spread by done pixels covers 2·done+1, so copies up to done+1 away on each side leave no gap, even at the page's edge.
+	for done := 0; done < radius; {
+		by := min(done+1, radius-done, 32)
+		for y := range p.Height() {
+			var left uint64
+			row := words[y*stride:][:stride]
+			for i, word := range row {
+				spread := word | word<<(by&63) | left>>((64-by)&63) | word>>(by&63)
+				if i+1 < len(row) {
+					spread |= row[i+1] << ((64 - by) & 63)
+				}
+				row[i], left = spread, word
 			}
 		}
-		row := grown.Row(y)
-		for i := range row {
-			left, word, right := column[i], column[i+1], column[i+2]
-			row[i] = word
-			for by := uint(1); by <= uint(radius) && left|word|right != 0; by++ {
-				row[i] |= word<<by | left>>(64-by) | word>>by | right<<(64-by)
+		if offset := by * stride; offset < len(words) {
+			upper, lower := words[:len(words)-offset], words[offset:]
+			for i, word := range lower {
+				upper[i] |= word
+			}
+			for i := len(upper) - 1; i >= 0; i-- {
+				lower[i] |= upper[i]
 			}
 		}
+		done += by
 	}
 	grown.ClearPadding()
 	return grown

@@ -58,7 +58,7 @@ func TestFindMatchesFloodFill(t *testing.T) {
 
 func TestGrowAndShrinkMatchCounting(t *testing.T) {
 	eachPattern(func(p *hopfield.Pattern) {
-		for _, radius := range []int{0, 1, 5} {
+		for _, radius := range []int{0, 1, 2, 5, 12, 40} {
 			grown, shrunk := Grow(p, radius), Shrink(p, radius)
 			for i := range p.Len() {
 				x, y := i%p.Width(), i/p.Width()

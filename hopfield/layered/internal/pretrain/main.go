@@ -30,7 +30,7 @@ type recipe struct {
 	batches  int
 }
 
-// scans are the grey pages generated so far, which three of the networks share.
+// scans are the grey pages generated so far, which both stroke networks share.
 var scans sync.Map
 
 func scan(fonts *corpus.Fonts, i int) corpus.Scan {
@@ -46,15 +46,15 @@ func strokes(fonts *corpus.Fonts, i int) *task.Page {
 	return task.GeneratedStrokes(scan(fonts, i), rand.New(rand.NewPCG(uint64(i), 0)))
 }
 
-func regions(fonts *corpus.Fonts, i int) *task.Page { return task.Regions(scan(fonts, i)) }
+func regions(fonts *corpus.Fonts, i int) *task.Page { return task.Regions(corpus.Layout(fonts, i)) }
 
 func dirt(fonts *corpus.Fonts, i int) *task.Page { return task.Dirt(corpus.Dirty(fonts, i)) }
 
 var recipes = map[string]recipe{
-	"strokes": {field.StrokeShape, []int{16, 32, 48, 64, 64}, strokes, 9000, task.CropPixels / 2, 0.03, 30_000},
+	"strokes": {field.StrokeShape, []int{16, 32, 48, 64, 64}, strokes, 9000, task.CropPixels / 2, 0.03, 50_000},
 	"fast":    {field.StrokeShape, []int{8, 12, 16, 24}, strokes, 5000, task.CropPixels / 2, 0.03, 15_000},
-	"regions": {field.RegionShape, []int{12, 16, 24, 32, 32, 32}, regions, 9000, 128, 0.02, 8000},
-	"dirt":    {field.DirtShape, []int{16, 32, 48, 64, 64}, dirt, 40_000, task.CropPixels / 2, 0.06, 30_000},
+	"regions": {field.RegionShape, []int{12, 16, 24, 32, 32, 32}, regions, 5000, 128, 0.05, 16_000},
+	"dirt":    {field.DirtShape, []int{16, 32, 48, 64, 64}, dirt, 40_000, task.CropPixels / 2, 0.06, 50_000},
 }
 
 var (

@@ -52,13 +52,18 @@ func GeneratedStrokes(scan corpus.Scan, random *rand.Rand) *Page {
 		x, y := i%solid.Width(), i/solid.Width()
 		solid.Set(x, y, covers(scan.Solid, x, y, field.BlockPixels))
 	}
+	missed := false
 	switch chance := random.Float64(); {
 	case chance < 0.03:
 		marks.Paint(solid, image.Rect(0, 0, 3+random.IntN(15), 3+random.IntN(15)).Add(image.Pt(random.IntN(solid.Width()), random.IntN(solid.Height()))))
-	case chance < 0.6 && marks.Shrink(solid, 3).InkCount() == 0: // thin enough to be seen as a stroke
-		solid = survey.Blocks()
+	case chance < 0.35 && marks.Shrink(solid, 3).InkCount() == 0: // thin enough to be seen as a stroke
+		solid, missed = survey.Blocks(), true
 	}
 	p := Strokes(survey.Strokes(marks.Grow(solid, 1+random.IntN(3))), scan.Ink, 0.625)
+	if missed { // a pale panel then looks like a shaded cell, but its letters still need black around them
+		pale := marks.AndNot(scan.Solid.Clone(), hopfield.Threshold(scan.Tones, uint8(survey.Paper*3/10)))
+		p.set(marks.AndNot(pale, marks.Grow(marks.AndNot(scan.Solid.Clone(), scan.Ink), 4)), always(0))
+	}
 	// A picture is dithered, but if it is missed, its dark masses should stay.
 	p.set(scan.Picture, always(-0.125))
 	p.set(marks.And(scan.Picture.Clone(), scan.Ink), always(0.125))
@@ -72,13 +77,14 @@ func covers(p *hopfield.Pattern, x, y, side int) bool {
 
 // Regions returns the region network's view of a page of the corpus.
 func Regions(scan corpus.Scan) *Page {
-	f, side := field.NewSurvey(scan.Tones).Regions()
-	p := newPage(f)
+	squares := field.NewSurvey(scan.Tones).Squares()
+	p := newPage(squares.Field())
+	p.turns = true
 	for pixel, truth := range map[image.Point]*hopfield.Pattern{field.SolidPixel: scan.Solid, field.PicturePixel: scan.Picture} {
 		for i, blank := 0, truth.InkCount() == 0; i < len(p.wanted)/4; i++ {
 			x, y, weight := i%(p.size.X/2), i/(p.size.X/2), int8(-weightUnit)
-			if !blank && covers(truth, x, y, side) {
-				weight = weightUnit
+			if !blank && covers(truth, x, y, squares.Side) {
+				weight = 2 * weightUnit // missing a region erases it, and imagining one does not
 			}
 			p.wanted[(2*y+pixel.Y)*p.size.X+2*x+pixel.X] = weight
 		}

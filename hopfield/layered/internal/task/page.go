@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/rand/v2"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/learn"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
 )
@@ -22,6 +23,10 @@ type Page struct {
 	fill func(random *rand.Rand, dst *pyramid.Grid, area image.Rectangle)
 	// wanted has the weight of each pixel, row by row: positive for ink, and negative for paper.
 	wanted []int8
+	// turns says that a cell's bytes have no direction, so that a crop may be mirrored and turned.
+	turns bool
+	// seeksDirt has crops placed where there is something to remove, and not something to keep.
+	seeksDirt bool
 	// Held is the part of the page that is held back from training.
 	Held image.Rectangle
 }
@@ -42,7 +47,7 @@ func (p *Page) place(random *rand.Rand, area image.Rectangle, side int) (corner 
 		corner = image.Pt(along(area.Min.X, area.Max.X, p.size.X), along(area.Min.Y, area.Max.Y, p.size.Y))
 		for range 100 {
 			if at := corner.Mul(2).Add(image.Pt(random.IntN(2*side), random.IntN(2*side))); at.X < p.size.X && at.Y < p.size.Y &&
-				p.wanted[at.Y*p.size.X+at.X] > 0 {
+				p.seeks(p.wanted[at.Y*p.size.X+at.X]) {
 				return corner
 			}
 		}
@@ -52,6 +57,8 @@ func (p *Page) place(random *rand.Rand, area image.Rectangle, side int) (corner 
 	}
 	return corner
 }
+
+func (p *Page) seeks(weight int8) bool { return weight != 0 && weight < 0 == p.seeksDirt }
 
 // Draw fills a crop from the part of the page that is held back, or from the rest.
 func (p *Page) Draw(random *rand.Rand, crop *learn.Crop, held bool) {
@@ -69,6 +76,35 @@ func (p *Page) Draw(random *rand.Rand, crop *learn.Crop, held bool) {
 		for i, weight := range p.wanted[y*p.size.X:][2*corner.X : min(2*cells.Max.X, p.size.X)] {
 			if image.Pt(2*corner.X+i, y).In(p.Held) == held {
 				row[i] = float32(weight) * (1.0 / weightUnit)
+			}
+		}
+	}
+	if p.turns {
+		turn(crop, field.RegionShape.Planes(), random.IntN(8))
+	}
+}
+
+// turn applies one of the eight symmetries of a square to the cells of a crop.
+func turn(crop *learn.Crop, planes, symmetry int) {
+	last := crop.Side - 1
+	for i, reflect := range []func(x, y int) (int, int){
+		func(x, y int) (int, int) { return last - x, y },
+		func(x, y int) (int, int) { return x, last - y },
+		func(x, y int) (int, int) { return y, x },
+	} {
+		for cell := 0; symmetry>>i&1 != 0 && cell < crop.Side*crop.Side; cell++ {
+			x, y := cell%crop.Side, cell/crop.Side
+			u, v := reflect(x, y)
+			if v*crop.Side+u <= cell {
+				continue
+			}
+			for plane := range planes {
+				a, b := crop.Field.At(plane, x, y), crop.Field.At(plane, u, v)
+				a[0], b[0] = b[0], a[0]
+			}
+			for dy := range 2 {
+				a, b := (*[2]float32)(crop.Wanted[2*((2*y+dy)*crop.Side+x):]), (*[2]float32)(crop.Wanted[2*((2*v+dy)*crop.Side+u):])
+				*a, *b = *b, *a
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/damage"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
 )
 
 // holdBack chooses a sixteenth of a page, away from its edges so that it is likely to have writing.
@@ -19,11 +20,27 @@ func holdBack(size image.Point, random *rand.Rand) image.Rectangle {
 	return image.Rectangle{corner, corner.Add(size.Div(4))}
 }
 
-// DirtPair is [Dirt] for a user's pair, with a part held back.
-func DirtPair(clean, dirty *hopfield.Pattern, random *rand.Rand) *Page {
-	p := Dirt(clean, dirty)
-	p.Held = holdBack(p.size, random)
-	return p
+// DirtPairs is [Dirt] for a user's pair, with a part held back. After the pair itself come
+// that many variations, in which the page's own dirt lies somewhere else on it.
+func DirtPairs(clean, dirty *hopfield.Pattern, variations int, random *rand.Rand) Pages {
+	held := holdBack(clean.Size(), random)
+	spared := marks.Grow(clean, 1)
+	text := marks.And(dirty.Clone(), spared) // at the stroke weight of the dirty page
+	marks.Paint(spared, held)
+	dirt, pages := marks.AndNot(dirty.Clone(), spared), Pages{Dirt(clean, dirty)}
+	for range variations {
+		moved, shift, turn := text.Clone(), random.IntN(dirt.Height()), 1-2*random.IntN(2)
+		for y := range moved.Height() {
+			for i, word := range dirt.Row((shift + turn*y + dirt.Height()) % dirt.Height()) {
+				moved.Row(y)[i] |= word
+			}
+		}
+		pages = append(pages, Dirt(clean, moved))
+	}
+	for _, p := range pages {
+		p.Held, p.seeksDirt = held, true
+	}
+	return pages
 }
 
 // StrokePairs is [Strokes] for a user's pair, with a part held back. After the pair itself come

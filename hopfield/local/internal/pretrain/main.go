@@ -44,8 +44,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	plan := learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}
-	if err := run(context.Background(), fonts, recipe.shape, plan); err != nil {
+	if err := run(context.Background(), fonts, recipe.shape, learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -1,0 +1,105 @@
+package layered
+
+import (
+	"image"
+
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
+)
+
+// The log odds of content below which a pixel is dirt, at three levels of confidence.
+const likelyDirt, clearlyDirt, certainlyDirt = 1, -1.5, -4
+
+// boldness is what each strength adds to them.
+var boldness = [...]float64{Gentle: -1.5, Normal: 0, Strong: 2}
+
+// Areas in pixels.
+const (
+	dustArea        = 5 // smaller than the dot of an i at 200 dpi
+	speckArea       = 24
+	leastLetterArea = 40
+	blotArea        = 150 // the largest that is removed from otherwise clean paper
+)
+
+// A verdict is the ink that the network does not take for dirt, at each level of confidence.
+type verdict struct{ notLikely, notClear, notCertain *hopfield.Pattern }
+
+// dirt returns the ink to remove from page, and the part of it that may have been content.
+//
+// A mark goes whole or not at all, since deciding pixel by pixel nibbles strokes and leaves
+// crumbs. How sure the network must be depends on what a mistake would cost. Beside a letter,
+// a dot may be part of it. And where there is no other dirt, a mark is far more often meant.
+func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dirt, doubtful *hopfield.Pattern) {
+	const besideLetter, nearLetter = 10, 24 // pixels
+	all := marks.Find(page)
+	nineTenths := func(spared *hopfield.Pattern) func(int) bool {
+		kept := all.Overlaps(spared)
+		return func(i int) bool { return 10*kept[i] <= all.Marks[i].Area }
+	}
+	likely, clear, certain := nineTenths(v.notLikely), nineTenths(v.notClear), nineTenths(v.notCertain)
+	content, kept := hopfield.NewPattern(page.Width(), page.Height()), all.Overlaps(v.notLikely)
+	all.Flip(content, func(i int) bool {
+		return kept[i] >= min(leastLetterArea, all.Marks[i].Area) && all.Marks[i].Area > speckArea/2
+	})
+	besideContent := marks.Grow(marks.And(content, v.notLikely), besideLetter)
+	beside, near := all.Overlaps(besideContent), all.Overlaps(marks.Grow(besideContent, nearLetter-besideLetter))
+	dirty := dirtyAreas(page.Size(), all.Marks, clear)
+
+	dirt = hopfield.NewPattern(page.Width(), page.Height())
+	all.Flip(dirt, func(i int) bool {
+		switch m := all.Marks[i]; {
+		case m.Area > mostArea:
+			return false
+		case dirty(m.Box):
+			return clear(i) || likely(i) && (beside[i] == 0 || m.Area <= dustArea)
+		case m.Area <= speckArea:
+			return clear(i) && near[i] == 0 || certain(i) && beside[i] == 0
+		default:
+			return certain(i) && near[i] == 0 && m.Area <= blotArea
+		}
+	})
+	if cutsBlots && mostArea > blotArea {
+		marks.Or(dirt, v.attachedDirt(marks.AndNot(page.Clone(), dirt), dirty))
+	}
+	return dirt, marks.And(besideContent, v.notCertain)
+}
+
+// dirtyAreas returns a test for whether several marks around a box are dirt.
+func dirtyAreas(size image.Point, all []marks.Mark, isDirt func(int) bool) func(image.Rectangle) bool {
+	const side, several = 96, 4 // they are counted in the 3×3 squares around the box's middle
+	pitch := size.X/side + 3
+	counts := make([]int32, pitch*(size.Y/side+3))
+	square := func(box image.Rectangle) int {
+		return (box.Min.Y+box.Max.Y)/2/side*pitch + (box.Min.X+box.Max.X)/2/side
+	}
+	for i, m := range all {
+		for j := 0; j < 9 && isDirt(i); j++ {
+			counts[square(m.Box)+j/3*pitch+j%3]++
+		}
+	}
+	return func(box image.Rectangle) bool { return counts[square(box)+pitch+1] >= several }
+}
+
+// attachedDirt returns the blots on the remaining marks that can be cut off safely: those that are
+// certainly dirt, lie among other dirt, keep a distance from all that may be content, and are too large to be a serif.
+func (v verdict) attachedDirt(remaining *hopfield.Pattern, dirty func(image.Rectangle) bool) *hopfield.Pattern {
+	const distance = 2
+	content, possible := v.notClear, v.notCertain
+	blots := marks.Find(marks.AndNot(marks.AndNot(remaining.Clone(), possible), marks.Grow(content, distance)))
+	dirt := hopfield.NewPattern(remaining.Width(), remaining.Height())
+	blots.Flip(dirt, func(i int) bool { return blots.Marks[i].Area > speckArea && dirty(blots.Marks[i].Box) })
+	if dirt.InkCount() == 0 {
+		return dirt
+	}
+	// A piece that the cut would set loose goes with the blot if it holds no content. Otherwise it
+	// may be a crumb or a dot, so the cut is not made.
+	pieces := marks.Find(marks.AndNot(remaining.Clone(), dirt))
+	kept, beside := pieces.Overlaps(content), pieces.Overlaps(marks.Grow(dirt, 1))
+	loose := hopfield.NewPattern(remaining.Width(), remaining.Height())
+	pieces.Flip(dirt, func(i int) bool { return beside[i] > 0 && kept[i] == 0 })
+	pieces.Flip(loose, func(i int) bool { return beside[i] > 0 && kept[i] > 0 && kept[i] < leastLetterArea })
+	cuts := marks.Find(dirt)
+	frees := cuts.Overlaps(marks.Grow(loose, 1))
+	cuts.Flip(dirt, func(i int) bool { return frees[i] > 0 })
+	return dirt
+}
