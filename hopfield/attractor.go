@@ -34,15 +34,19 @@ func (n *Network) Attractors(ctx context.Context, update Update) ([]Attractor, e
 		return nil, errUnmade
 	}
 	if n.Neurons() > MaxEnumerated {
-		return nil, fmt.Errorf("hopfield: %d neurons have too many states to enumerate (the limit is %d neurons); use BasinRadius", n.Neurons(), MaxEnumerated)
+		return nil, fmt.Errorf(
+			"hopfield: %d neurons have too many states to enumerate (the limit is %d neurons); use BasinRadius",
+			n.Neurons(), MaxEnumerated)
 	}
 	if update != Sync && update != Sequential {
-		return nil, fmt.Errorf("hopfield: a state has no one attractor under %v updates; use sync or sequential", update)
+		return nil, fmt.Errorf("hopfield: a state has no one attractor under %v updates; use sync or sequential",
+			update)
 	}
 	decode := func(code uint32) *Pattern { return vector{uint64(code)}.pattern(n.size) }
 	successor := make([]uint32, 1<<n.Neurons())
 	err := parallel.For(ctx, 0, len(successor), func(_, code int) {
-		r, _ := n.begin(ctx, decode(uint32(code)), Options{Update: update, Workers: 1}) // the size and options are right
+		// This cannot fail, since the size and options have been checked.
+		r, _ := n.begin(ctx, decode(uint32(code)), Options{Update: update, Workers: 1})
 		r.step(r.propose(r.blocks))
 		successor[code] = uint32(r.ink[0])
 	})
@@ -92,7 +96,9 @@ type BasinOptions struct {
 func (n *Network) BasinRadius(ctx context.Context, p *Pattern, opts BasinOptions) (float64, error) {
 	trials, success := cmp.Or(opts.Trials, 10), cmp.Or(opts.Success, 0.9)
 	if trials < 0 || !(success > 0 && success <= 1) {
-		return 0, fmt.Errorf("hopfield: a basin needs a positive number of trials and a success between 0 and 1, not %d and %v", trials, success)
+		return 0, fmt.Errorf(
+			"hopfield: a basin needs a positive number of trials and a success between 0 and 1, not %d and %v",
+			trials, success)
 	}
 	if unstable, err := n.UnstablePixels(p); unstable > 0 || err != nil {
 		return 0, err
@@ -106,7 +112,8 @@ func (n *Network) BasinRadius(ctx context.Context, p *Pattern, opts BasinOptions
 				noisy.words[i] ^= chance.Bits(source, rate)
 			}
 			noisy.ClearPadding()
-			result, err := n.Recall(ctx, noisy, Options{Update: opts.Update, Seed: source.Uint64(), Workers: opts.Workers})
+			result, err := n.Recall(ctx, noisy,
+				Options{Update: opts.Update, Seed: source.Uint64(), Workers: opts.Workers})
 			if err != nil {
 				return false, err
 			}

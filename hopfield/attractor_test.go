@@ -14,8 +14,10 @@ func TestBasinsAgreeWithRecall(t *testing.T) {
 				states = append(states, a.Basin...)
 				for _, code := range a.Basin {
 					result := must(n.Recall(t.Context(), vector{uint64(code)}.pattern(n.size), Options{Update: update}))
-					if !slices.ContainsFunc(a.States, result.Pattern.Equal) || (result.Ending == TwoCycle) != (len(a.States) == 2) {
-						t.Fatalf("%v, %v: state %d ends as %v at\n%v\nnot at %v", rule, update, code, result.Ending, result.Pattern, a.States)
+					if !slices.ContainsFunc(a.States, result.Pattern.Equal) ||
+						(result.Ending == TwoCycle) != (len(a.States) == 2) {
+						t.Fatalf("%v, %v: state %d ends as %v at\n%v\nnot at %v",
+							rule, update, code, result.Ending, result.Pattern, a.States)
 					}
 				}
 			}

@@ -23,7 +23,7 @@ type denseTracker struct {
 	beta    float64
 	m       []int64 // the overlaps; nil when out of date
 	leaders []int   // the references with the greatest overlap; nil when out of date
-	sole    bool    // the leaders are copies of one pattern, which moves towards it keep in the lead
+	sole    bool    // the leaders are copies of one pattern, so it stays in the lead while the state moves to it
 	target  vector  // the signs of all fields, as of the last call to prepare
 }
 

@@ -49,8 +49,8 @@ const (
 	falseAlarm = 1e-6
 )
 
-// judge compares an input with what was recalled, outside the unknown pixels.
-func judge(input, recalled, unknown *Pattern) Doubt {
+// doubtOf compares an input with what was recalled, outside the unknown pixels.
+func doubtOf(input, recalled, unknown *Pattern) Doubt {
 	changed, known := NewPattern(input.width, input.height), input.Len()
 	var count, ink, missing int // missing is the recalled ink that the input lacks
 	for i, word := range recalled.words {
@@ -74,7 +74,7 @@ func judge(input, recalled, unknown *Pattern) Doubt {
 	unlikely, squares := -math.Log(falseAlarm), float64(changed.Len())/64+1
 	switch {
 	case surprise(touchingPairs(changed), 2*known, rate*rate) > unlikely:
-		return Clumps // faint ones, all over the image
+		return Clumps // many small clumps, all over the image
 	case surprise(fullestSquare(changed), 64, rate) > unlikely+math.Log(squares):
 		return Clumps // a single one in a large image, such as a changed digit
 	case rate > heavyNoise && surprise(missing, ink, rate) > unlikely:
@@ -113,7 +113,8 @@ func touchingPairs(p *Pattern) int {
 	return pairs
 }
 
-// fullestSquare returns the most ink in any square of a grid of 8×8 pixels.
+// fullestSquare returns the most ink in any square of a grid of 8×8 pixels. It counts the bits in each
+// byte of a word at once, by adding neighbouring fields of 1, 2 and then 4 bits.
 func fullestSquare(p *Pattern) int {
 	most := uint64(0)
 	for top := 0; top < p.height; top += 8 {

@@ -24,7 +24,7 @@ func TestScatteredFlipsRaiseNoDoubt(t *testing.T) {
 		clean := withInk(NewPattern(c.side, c.side), image.Rect(1, 1, c.side/3, c.side-1))
 		for range c.trials {
 			rate := c.most * random.Float64()
-			if doubt := judge(flipped(random, clean, rate), clean, nil); doubt != NoDoubt {
+			if doubt := doubtOf(flipped(random, clean, rate), clean, nil); doubt != NoDoubt {
 				t.Fatalf("%d pixels a side, %.3f flips: %v", c.side, rate, doubt)
 			}
 		}
@@ -48,7 +48,7 @@ func TestDoubts(t *testing.T) {
 		"pure noise":              {flipped(random, ell, 0.5), ell, nil, NearlyHalf},
 		"the inverse":             {flipped(random, ell, 1), ell, nil, NearlyHalf},
 	} {
-		if got := judge(c.input, c.recalled, c.unknown); got != c.want || (got.Reason() == "") != (got == NoDoubt) {
+		if got := doubtOf(c.input, c.recalled, c.unknown); got != c.want || (got.Reason() == "") != (got == NoDoubt) {
 			t.Errorf("%s: got %v (%q), want %v", name, got, got.Reason(), c.want)
 		}
 	}

@@ -98,7 +98,8 @@ func ExampleAnnealing() {
 		mixture.Set(x, 0, x&1+x>>1&1+x>>2&1 >= 2)
 	}
 	for _, annealing := range []hopfield.Annealing{{}, {Start: 0.8}} {
-		result, err := network.Recall(context.Background(), mixture, hopfield.Options{Update: hopfield.Async, Annealing: annealing})
+		result, err := network.Recall(context.Background(), mixture,
+			hopfield.Options{Update: hopfield.Async, Annealing: annealing})
 		fmt.Println(result.Ending, err)
 	}
 	// Output:

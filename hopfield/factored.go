@@ -9,6 +9,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // factored is a coupling whose weights are XᵀKX with the diagonal taken out,
@@ -158,7 +159,7 @@ func (t *factoredTracker) propose(next vector, b int) float64 {
 	inexact, margin := int64(t.rows.len())*(1<<t.dropped-1), int64(math.MaxInt64)
 	for first := b * blockNeurons; first < min(t.neurons, (b+1)*blockNeurons); first += len(buffer) {
 		neurons := min(len(buffer), t.neurons-first)
-		signs := next[first/64:][:(neurons+63)/64]
+		signs := next[first/64:][:packed.Words(neurons)]
 		sums := buffer[:64*len(signs)]
 		t.columns.Combine(sums, first, &t.table)
 		for i := neurons; i < len(sums); i++ {

@@ -3,17 +3,19 @@ package hopfield
 import (
 	"encoding/binary"
 	"image"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 func greyRow(g *image.Gray, y int) []uint8 { return g.Pix[y*g.Stride:][:g.Rect.Dx()] }
 
 // Threshold makes ink of every pixel that is darker than level.
 func Threshold(g *image.Gray, level uint8) *Pattern {
-	p, limits := NewPattern(g.Rect.Dx(), g.Rect.Dy()), uint64(level)*0x0101010101010101
+	p := NewPattern(g.Rect.Dx(), g.Rect.Dy())
 	for y := range p.height {
 		row, words, x := greyRow(g, y), p.Row(y), 0
 		for ; x+8 <= len(row); x += 8 {
-			words[x>>6] |= bytesBelow(binary.LittleEndian.Uint64(row[x:]), limits) << (x & 63)
+			words[x>>6] |= packed.BytesBelow(binary.LittleEndian.Uint64(row[x:]), level) << (x & 63)
 		}
 		for ; x < len(row); x++ {
 			p.Set(x, y, row[x] < level)
@@ -22,19 +24,8 @@ func Threshold(g *image.Gray, level uint8) *Pattern {
 	return p
 }
 
-// bytesBelow sets bit i if byte i of a is less than byte i of b.
-func bytesBelow(a, b uint64) uint64 {
-	const tops = 0x8080808080808080
-	// With a's top bits set and b's cleared, no byte borrows from the next, and
-	// a top bit survives the subtraction where a's low seven bits are at least b's.
-	lowAtLeast := (a | tops) - b&^tops
-	// a is less if only b has the top bit, or if they agree there and a's low bits are less.
-	less := (^a&b | ^(a^b)&^lowAtLeast) & tops
-	// The product has a copy of bit 8i+7 at bit 56+i, and no two copies meet.
-	return less * 0x0002040810204081 >> 56
-}
-
-// Dither renders grey as a density of dots, by Floyd and Steinberg's error diffusion.
+// Dither renders grey as a density of dots, by Floyd and Steinberg's error diffusion. Each pixel
+// passes on its error in sixteenths: 7 to the right, and 3, 5 and 1 to the three pixels below.
 func Dither(g *image.Gray) *Pattern {
 	p := NewPattern(g.Rect.Dx(), g.Rect.Dy())
 	owed := make([]int32, p.width+1) // owed[x+1] goes to column x, in sixteenths

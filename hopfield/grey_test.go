@@ -29,7 +29,8 @@ func TestThresholdMatchesComparingEachPixel(t *testing.T) {
 
 func TestDitherKeepsTheTone(t *testing.T) {
 	for level := 0; level < 256; level += 17 {
-		p := Dither(&image.Gray{Pix: bytes.Repeat([]byte{byte(level)}, 200*200), Stride: 200, Rect: image.Rect(0, 0, 200, 200)})
+		p := Dither(
+			&image.Gray{Pix: bytes.Repeat([]byte{byte(level)}, 200*200), Stride: 200, Rect: image.Rect(0, 0, 200, 200)})
 		if got := 255 * (1 - float64(p.InkCount())/float64(p.Len())); math.Abs(got-float64(level)) > 2 {
 			t.Errorf("level %v came out as %.1f", level, got)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // matrix is a coupling that holds every weight.
@@ -33,7 +35,8 @@ func newMatrix(weights, thresholds []float64, unit float64) *matrix {
 		}
 		greatest = max(greatest, sum)
 	}
-	// Adding this pushes the digits below the grid out of a float64.
+	// Any value plus rounder has the exponent of rounder, so the addition rounds it to a multiple of
+	// the last bit of rounder, which is the grid. Subtracting rounder again is exact.
 	rounder := math.Ldexp(3, math.Ilogb(greatest)+1)
 	for _, values := range [][]float64{weights, thresholds} {
 		for i, value := range values {
@@ -63,7 +66,7 @@ type matrixTracker struct {
 // add corrects the fields for a change of delta(i) in every neuron i.
 func (t *matrixTracker) add(delta func(i int) int) {
 	const span = 1024 // fields for one task
-	t.spread((t.neurons+span-1)/span, span*t.neurons, func(_, task int) {
+	t.spread(packed.CeilDiv(t.neurons, span), span*t.neurons, func(_, task int) {
 		fields := t.fields[task*span : min(t.neurons, (task+1)*span)]
 		for i := range t.neurons {
 			if d := delta(i); d != 0 {

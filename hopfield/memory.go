@@ -134,6 +134,7 @@ func (e *SizeError) Error() string {
 	if len(e.Stored) > most {
 		sizes = append(sizes, fmt.Sprintf("and %d more sizes", len(e.Stored)-most))
 	}
-	return fmt.Sprintf("hopfield: the image is %s, but the references are %s; resize it, or store a reference of its size",
+	return fmt.Sprintf("hopfield: the image is %s, but the references are %s; resize it, "+
+		"or store a reference of its size",
 		formatSize(e.Size), strings.Join(sizes, ", "))
 }

@@ -51,12 +51,14 @@ func newNetwork(ctx context.Context, refs []*Pattern, opts StoreOptions) (*Netwo
 	}
 	size, neurons := refs[0].Size(), refs[0].Len()
 	if neurons == 0 || neurons > MaxNeurons {
-		return nil, fmt.Errorf("hopfield: a reference is %s; it must have from 1 to %d pixels", formatSize(size), MaxNeurons)
+		return nil, fmt.Errorf("hopfield: a reference is %s; it must have from 1 to %d pixels",
+			formatSize(size), MaxNeurons)
 	}
 	n := &Network{size: size, rule: opts.Rule, refs: newStack(len(refs), neurons), inkCounts: make([]int32, len(refs))}
 	for i, ref := range refs {
 		if ref.Size() != size {
-			return nil, fmt.Errorf("hopfield: reference %d is %s, want %s; Store takes several sizes", i, formatSize(ref.Size()), formatSize(size))
+			return nil, fmt.Errorf("hopfield: reference %d is %s, want %s; Store takes several sizes",
+				i, formatSize(ref.Size()), formatSize(size))
 		}
 		n.refs.row(i).pack(ref)
 		n.inkCounts[i] = int32(n.refs.row(i).count())
@@ -69,7 +71,8 @@ func newNetwork(ctx context.Context, refs []*Pattern, opts StoreOptions) (*Netwo
 		// With many more references than neurons, the matrix is the cheaper
 		// form of the same integers. See BenchmarkRecall.
 		if len(refs) >= 8*neurons && neurons <= MaxMatrix {
-			n.coupling = newMatrix(correlations(n.refs, count[int](neurons)), make([]float64, neurons), float64(neurons))
+			n.coupling = newMatrix(correlations(n.refs, count[int](neurons)), make([]float64, neurons),
+				float64(neurons))
 		} else {
 			n.coupling = newHebb(n.refs, neurons)
 		}

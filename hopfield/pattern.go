@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A Pattern is a rectangle of ±1 values. Ink is +1 and paper is −1.
@@ -28,7 +30,7 @@ func NewPattern(width, height int) *Pattern {
 	if width < 0 || height < 0 {
 		panic(fmt.Sprintf("hopfield: negative pattern size %dx%d", width, height))
 	}
-	stride := (width + 63) / 64
+	stride := packed.Words(width)
 	return &Pattern{width, height, stride, make([]uint64, stride*height)}
 }
 
@@ -131,21 +133,10 @@ func (p *Pattern) Crop(r image.Rectangle) *Pattern {
 	r = r.Intersect(p.Bounds())
 	crop := NewPattern(r.Dx(), r.Dy())
 	for y := range crop.height {
-		copyBits(crop.Row(y), p.Row(r.Min.Y+y), r.Min.X)
+		packed.Copy(crop.Row(y), p.Row(r.Min.Y+y), r.Min.X)
 	}
 	crop.ClearPadding()
 	return crop
-}
-
-// copyBits fills dst with the bits of src from the given one on.
-func copyBits(dst, src []uint64, first int) {
-	src, shift := src[first>>6:], uint(first&63)
-	for i := range dst {
-		dst[i] = src[i] >> shift
-		if i+1 < len(src) {
-			dst[i] |= src[i+1] << (64 - shift)
-		}
-	}
 }
 
 // Invert swaps ink and paper in place.

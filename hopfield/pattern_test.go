@@ -59,7 +59,8 @@ func TestInvertAndCount(t *testing.T) {
 		}
 		p.Invert()
 		if before.InkCount() != ink || p.InkCount() != p.Len()-ink || p.Distance(before) != p.Len() {
-			t.Errorf("%v with %d of ink: counts %d and %d, distance %d", p.Size(), ink, before.InkCount(), p.InkCount(), p.Distance(before))
+			t.Errorf("%v with %d of ink: counts %d and %d, distance %d",
+				p.Size(), ink, before.InkCount(), p.InkCount(), p.Distance(before))
 		}
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // MaxPseudoInverse is the most references of one size that [PseudoInverse]
@@ -27,8 +28,9 @@ const roundoff = 1e-9
 
 func newPseudoInverse(ctx context.Context, refs stack, neurons, workers int) (*factored, error) {
 	if refs.len() > MaxPseudoInverse {
-		return nil, fmt.Errorf("hopfield: the pinv rule takes at most %d references of one size, not %d; use the dense rule",
-			MaxPseudoInverse, refs.len())
+		return nil,
+			fmt.Errorf("hopfield: the pinv rule takes at most %d references of one size, not %d; use the dense rule",
+				MaxPseudoInverse, refs.len())
 	}
 	basis, inverse, err := invertGram(ctx, refs, neurons, workers)
 	if err != nil {
@@ -91,7 +93,7 @@ func (f *factored) findDiagonal(ctx context.Context, neurons int) error {
 	const span = 512
 	f.diagonal = make([]int64, neurons)
 	width := f.columns.Rows()
-	err := parallel.For(ctx, f.workers, (neurons+span-1)/span, func(_, task int) {
+	err := parallel.For(ctx, f.workers, packed.CeilDiv(neurons, span), func(_, task int) {
 		// Most columns of a page are the same as the one before.
 		first, end := task*span, min(neurons, (task+1)*span)
 		starts := append(make([]int, 0, span), first)

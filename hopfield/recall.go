@@ -46,14 +46,14 @@ type Options struct {
 	Observe func(step int, state *Pattern)
 }
 
-// Annealing is a spell of Boltzmann updates: at temperature T, a neuron with
+// Annealing is a run of Boltzmann updates: at temperature T, a neuron with
 // field h becomes +1 with probability 1/(1 + exp(−2h/T)). T moves in a straight
 // line from Start to End, and is zero from then on. With End equal to Start,
 // and a schedule that updates neurons in turn, the states are samples from the
 // distribution exp(−E/T).
 type Annealing struct {
 	Start, End float64
-	// Steps is the length of the spell. The default is 100.
+	// Steps is the number of such updates. The default is 100.
 	Steps int
 }
 
@@ -120,7 +120,7 @@ func (n *Network) Recall(ctx context.Context, input *Pattern, opts Options) (Res
 		}
 	}
 	result.Pattern, result.Steps = r.ink.pattern(n.size), r.steps
-	result.Doubt = judge(input, result.Pattern, opts.Unknown)
+	result.Doubt = doubtOf(input, result.Pattern, opts.Unknown)
 	return result, nil
 }
 

@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	nero = parseAll("#...#/##..#/#.#.#/#..##/#...#", "#####/#..../#####/#..../#####", "####./#...#/####./#..#./#...#", ".###./#...#/#...#/#...#/.###.")
-	abc  = parseAll(".###./#...#/#####/#...#/#...#", "####./#...#/####./#...#/####.", ".####/#..../#..../#..../.####")
+	nero = parseAll("#...#/##..#/#.#.#/#..##/#...#", "#####/#..../#####/#..../#####", "####./#...#/####./#..#./#...#",
+		".###./#...#/#...#/#...#/.###.")
+	abc = parseAll(".###./#...#/#####/#...#/#...#", "####./#...#/####./#...#/####.", ".####/#..../#..../#..../.####")
 )
 
 func TestRulesMatchTheTextbook(t *testing.T) {
@@ -68,16 +69,19 @@ func followTextbook(t *testing.T, n *Network, book textbook, input *Pattern, opt
 			s = book.step(s, opts.Update, opts.Clamped)
 		}
 		if want := must(FromValues(input.width, input.height, s)); !state.Equal(want) {
-			t.Fatalf("%v, %d references, step %d from\n%v\ngot\n%v\nwant\n%v", opts.Update, n.Len(), step, input, state, want)
+			t.Fatalf("%v, %d references, step %d from\n%v\ngot\n%v\nwant\n%v",
+				opts.Update, n.Len(), step, input, state, want)
 		}
 		energies = append(energies, book.energy(s))
 	}
 	result := must(n.Recall(t.Context(), input, opts))
-	if !slices.EqualFunc(result.Energy, energies, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 }) || len(energies) != result.Steps+1 {
+	if !slices.EqualFunc(result.Energy, energies, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 }) ||
+		len(energies) != result.Steps+1 {
 		t.Fatalf("%v: %d steps with energies %v, want %v", opts.Update, result.Steps, result.Energy, energies)
 	}
 	next := book.step(s, opts.Update, opts.Clamped)
-	if slices.Equal(next, s) == (result.Ending == TwoCycle) || !slices.Equal(book.step(next, opts.Update, opts.Clamped), s) {
+	if slices.Equal(next, s) == (result.Ending == TwoCycle) ||
+		!slices.Equal(book.step(next, opts.Update, opts.Clamped), s) {
 		t.Fatalf("%v: the ending %v is wrong", opts.Update, result.Ending)
 	}
 }
@@ -131,7 +135,8 @@ func TestSameResultOnAnyCoresAndCPU(t *testing.T) {
 			isa.Each(func(level isa.Level) {
 				opts.Workers = 2 + int(level)
 				if got := must(n.Recall(t.Context(), input, opts)); !reflect.DeepEqual(got, want) {
-					t.Errorf("%v, %v: %v on %d workers differs: energies %v, want %v", rule, update, level, opts.Workers, got.Energy, want.Energy)
+					t.Errorf("%v, %v: %v on %d workers differs: energies %v, want %v",
+						rule, update, level, opts.Workers, got.Energy, want.Energy)
 				}
 			})
 		}
@@ -148,10 +153,12 @@ func TestEnergyNeverRisesInTurn(t *testing.T) {
 			for _, i := range append(random.Perm(63), random.Perm(63)...) {
 				before := r.fields.energy()
 				if r.set(i, r.fields.wantsInk(i)); r.fields.energy() > before+1e-9 {
-					t.Fatalf("%v: updating neuron %d raised the energy from %v to %v", rule, i, before, r.fields.energy())
+					t.Fatalf("%v: updating neuron %d raised the energy from %v to %v",
+						rule, i, before, r.fields.energy())
 				}
 			}
-			result := must(n.Recall(t.Context(), input, Options{Update: Async, Seed: uint64(trial), RecordEnergy: true}))
+			result := must(
+				n.Recall(t.Context(), input, Options{Update: Async, Seed: uint64(trial), RecordEnergy: true}))
 			for step := range result.Steps {
 				if result.Energy[step+1] > result.Energy[step]+1e-9 || result.Ending > Spurious {
 					t.Fatalf("%v: %v with energies %v", rule, result.Ending, result.Energy)
@@ -171,7 +178,8 @@ func TestTwoNeuronsThatRepel(t *testing.T) {
 	for _, update := range updates[1:] {
 		result := must(n.Recall(t.Context(), start, Options{Update: update}))
 		if result.Ending != Spurious || result.Pattern.InkCount() != 1 {
-			t.Errorf("%v: got %v at %v, want a fixed point with one pixel of ink", update, result.Ending, result.Pattern)
+			t.Errorf("%v: got %v at %v, want a fixed point with one pixel of ink",
+				update, result.Ending, result.Pattern)
 		}
 	}
 }
@@ -206,7 +214,8 @@ func TestLettersUnderHebb(t *testing.T) {
 			if energy := must(n.Energy(letter)); math.Abs(energy-set.energies[i]) > 1e-12 {
 				t.Errorf("\n%v\nhas energy %v, want %v", letter, energy, set.energies[i])
 			}
-			if result := must(n.Recall(t.Context(), letter, Options{})); result.Ending != Stored || result.Reference != i || result.Steps != 0 {
+			if result := must(n.Recall(t.Context(), letter, Options{})); result.Ending != Stored ||
+				result.Reference != i || result.Steps != 0 {
 				t.Errorf("\n%v\nis not stable: %+v", letter, result)
 			}
 		}
@@ -279,7 +288,8 @@ func TestRecallAllMatchesRecall(t *testing.T) {
 		}
 	}
 	var size *SizeError
-	if _, err := n.RecallAll(t.Context(), append(inputs, nero[0]), Options{}); !errors.As(err, &size) || !strings.Contains(err.Error(), "input 9") {
+	if _, err := n.RecallAll(t.Context(), append(inputs, nero[0]), Options{}); !errors.As(err, &size) ||
+		!strings.Contains(err.Error(), "input 9") {
 		t.Errorf("got %v, want a size error for input 9", err)
 	}
 }
@@ -322,10 +332,13 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 // benchmarkSets are references that share most of their pixels, as images do.
 func benchmarkSets(b *testing.B, run func(b *testing.B, rule Rule, refs []*Pattern)) {
-	for _, size := range []struct{ count, side int }{{10, 28}, {300, 28}, {100_000, 28}, {50, 64}, {600, 105}, {10, 2048}} {
+	for _, size := range []struct{ count, side int }{
+		{10, 28}, {300, 28}, {100_000, 28}, {50, 64}, {600, 105}, {10, 2048},
+	} {
 		var refs []*Pattern
 		for _, rule := range rules {
-			if rule == Storkey && (size.side > 64 || size.count > 300) || rule == PseudoInverse && size.count > MaxPseudoInverse {
+			if rule == Storkey && (size.side > 64 || size.count > 300) ||
+				rule == PseudoInverse && size.count > MaxPseudoInverse {
 				continue
 			}
 			b.Run(fmt.Sprintf("%dx%dx%d/%v", size.count, size.side, size.side, rule), func(b *testing.B) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/chance"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // recallStream keeps recall's random numbers apart from those that package
@@ -55,7 +56,7 @@ func (n *Network) begin(ctx context.Context, input *Pattern, opts Options) (*run
 	if opts.Update == Partial && opts.Fraction == 1 {
 		opts.Update = Sync // the same steps, and it notices a two-cycle
 	}
-	blocks := (n.Neurons() + blockNeurons - 1) / blockNeurons
+	blocks := packed.CeilDiv(n.Neurons(), blockNeurons)
 	r := &run{
 		state:     state{ctx, parallel.Workers(opts.Workers), n.Neurons(), vectorOf(input), vectorOf(opts.Unknown)},
 		opts:      opts,
@@ -175,7 +176,7 @@ func (r *run) choose() vector {
 		fraction = cmp.Or(r.opts.Fraction, 0.2)
 	}
 	chosen := make(vector, len(r.ink))
-	for w := range (r.neurons + 63) / 64 {
+	for w := range packed.Words(r.neurons) {
 		chosen[w] = chance.Bits(r.source, fraction)
 	}
 	for w, word := range r.clamped {

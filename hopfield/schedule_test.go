@@ -22,8 +22,9 @@ func TestStatesHaveBoltzmannFrequencies(t *testing.T) {
 		}
 		floats.Scale(1/floats.Sum(want), want)
 		must(n.Recall(t.Context(), NewPattern(4, 1), Options{
-			Update: []Update{Async, Sequential}[k%2], Annealing: Annealing{temperature, temperature, steps}, MaxSteps: steps,
-			Observe: func(_ int, state *Pattern) { got[state.words[0]] += 1.0 / steps },
+			Update: []Update{Async, Sequential}[k%2], Annealing: Annealing{temperature, temperature, steps},
+			MaxSteps: steps,
+			Observe:  func(_ int, state *Pattern) { got[state.words[0]] += 1.0 / steps },
 		}))
 		if worst := floats.Distance(got, want, math.Inf(1)); worst > 0.012 {
 			t.Errorf("%v: got frequencies %.3f, want %.3f", n.Rule(), got, want)
@@ -37,11 +38,13 @@ func TestAnnealingEscapesAMixture(t *testing.T) {
 	refs := randomPatterns(seeded(1), 3, 20, 20, 0.5)
 	n, mix := must(New(Hebb, refs...)), mixture(refs)
 	for _, update := range updates {
-		if cold := must(n.Recall(t.Context(), mix, Options{Update: update})); cold.Ending != Spurious || cold.Steps != 0 {
+		if cold := must(n.Recall(t.Context(), mix, Options{Update: update})); cold.Ending != Spurious ||
+			cold.Steps != 0 {
 			t.Errorf("%v: the mixture is not stable: %v after %d steps", update, cold.Ending, cold.Steps)
 		}
 		for seed := range uint64(5) {
-			hot := must(n.Recall(t.Context(), mix, Options{Update: update, Seed: seed, Annealing: Annealing{Start: 0.8, End: 0.3, Steps: 200}}))
+			hot := must(n.Recall(t.Context(), mix,
+				Options{Update: update, Seed: seed, Annealing: Annealing{Start: 0.8, End: 0.3, Steps: 200}}))
 			if hot.Ending != Stored {
 				t.Errorf("%v, seed %d: annealing ended as %v", update, seed, hot.Ending)
 			}

@@ -6,7 +6,7 @@ import (
 )
 
 // softTracker follows the Dense rule at a β that [Options] gives. There every
-// reference has a say, so a neuron takes the sign of Xᵀ softmax(βm), as in Ramsauer
+// reference counts, so a neuron takes the sign of Xᵀ softmax(βm), as in Ramsauer
 // et al. (2021). The energy is concave in the state and that is minus its gradient,
 // so no schedule raises the energy.
 type softTracker struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A state holds the neurons during one recall. Each is +1, −1 or, until its
@@ -34,7 +35,7 @@ const wordsPerTask = 1 << 15
 // is done; the recall then returns the context's error and nothing else.
 func (s *state) spread(n, words int, task func(worker, i int)) {
 	batch := max(1, wordsPerTask/words)
-	_ = parallel.For(s.ctx, s.workers, (n+batch-1)/batch, func(worker, b int) {
+	_ = parallel.For(s.ctx, s.workers, packed.CeilDiv(n, batch), func(worker, b int) {
 		for i := b * batch; i < min(n, (b+1)*batch); i++ {
 			task(worker, i)
 		}
@@ -74,8 +75,8 @@ func (s *state) overlapsIn(x stack, starts []int, span int, offset int64) []int6
 // spans of words at the given starts.
 func (s *state) distances(x stack, probe vector, starts []int, span int) []int64 {
 	count, span := x.len(), min(span, x.stride)
-	rows := min(count, overlap.RoundUp(wordsPerTask/span, 4))
-	bands := (count + rows - 1) / rows
+	rows := min(count, packed.RoundUp(wordsPerTask/span, 4))
+	bands := packed.CeilDiv(count, rows)
 	// Tasks on different spans add to the same rows, so each worker has its own sums.
 	sums := make([][]int64, s.workers)
 	sums[0] = make([]int64, count)

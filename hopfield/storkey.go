@@ -40,11 +40,14 @@ func newStorkey(ctx context.Context, refs stack, size image.Point, workers int) 
 			})
 		}
 		scale := solveTerms(terms, growth)
-		if err := parallel.For(ctx, workers, n, func(_, i int) { addTerms(weights[i*n:][:n], i, terms, scale) }); err != nil {
+		err := parallel.For(ctx, workers, n, func(_, i int) { addTerms(weights[i*n:][:n], i, terms, scale) })
+		if err != nil {
 			return nil, err
 		}
 		if !(math.Abs(weights[n-1]) < 1e100) {
-			return nil, fmt.Errorf("hopfield: the storkey rule's weights overflow with %d references of %d pixels; use the dense rule", refs.len(), n)
+			return nil, fmt.Errorf(
+				"hopfield: the storkey rule's weights overflow with %d references of %d pixels; use the dense rule",
+				refs.len(), n)
 		}
 	}
 	return newMatrix(weights, make([]float64, n), 1), nil
@@ -111,11 +114,14 @@ func checkStorkeySizes(sizes ...image.Point) error {
 	for _, size := range sizes {
 		n := size.X * size.Y
 		if n > MaxMatrix {
-			return fmt.Errorf("hopfield: the storkey rule needs a weight for every pair of pixels, and %s has %d pixels, over its limit of %d; %s",
+			return fmt.Errorf("hopfield: the storkey rule needs a weight for every pair of pixels, "+
+				"and %s has %d pixels, over its limit of %d; %s",
 				formatSize(size), n, MaxMatrix, advice)
 		}
 		if weights += n * n; weights > 2*MaxMatrix*MaxMatrix {
-			return fmt.Errorf("hopfield: the storkey rule needs a matrix for each of %d sizes, over its limit of 1 GiB in all; %s", len(sizes), advice)
+			return fmt.Errorf(
+				"hopfield: the storkey rule needs a matrix for each of %d sizes, over its limit of 1 GiB in all; %s",
+				len(sizes), advice)
 		}
 	}
 	return nil

@@ -81,7 +81,8 @@ func (f Fit) Warning() string {
 	if f.Unstable == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the %v rule cannot hold these references: %d of the %d checked are unstable and can never be recalled; the %v rule holds them all",
+	return fmt.Sprintf("the %v rule cannot hold these references: "+
+		"%d of the %d checked are unstable and can never be recalled; the %v rule holds them all",
 		f.Rule, f.Unstable, f.Checked, f.Better)
 }
 

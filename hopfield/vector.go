@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/overlap"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A vector has a bit for each neuron. Neuron y*width+x is the pixel at (x, y):
@@ -21,7 +22,7 @@ const (
 	blockNeurons = 64 * blockWords
 )
 
-func vectorWords(neurons int) int { return overlap.RoundUp(neurons, 64*overlap.Lanes) / 64 }
+func vectorWords(neurons int) int { return packed.RoundUp(neurons, 64*overlap.Lanes) / 64 }
 
 // vectorOf returns the pixels of p as a new vector, and nil for nil.
 func vectorOf(p *Pattern) vector {
@@ -36,13 +37,7 @@ func vectorOf(p *Pattern) vector {
 // pack fills v, which must be clear, with the pixels of p.
 func (v vector) pack(p *Pattern) {
 	for y := range p.height {
-		dst, shift := v[y*p.width>>6:], uint(y*p.width&63)
-		for i, word := range p.Row(y) {
-			dst[i] |= word << shift
-			if carry := word >> (64 - shift); carry != 0 {
-				dst[i+1] |= carry
-			}
-		}
+		packed.Or(v, p.Row(y), y*p.width)
 	}
 }
 
@@ -50,7 +45,7 @@ func (v vector) pack(p *Pattern) {
 func (v vector) pattern(size image.Point) *Pattern {
 	p := NewPattern(size.X, size.Y)
 	for y := range p.height {
-		copyBits(p.Row(y), v, y*p.width)
+		packed.Copy(p.Row(y), v, y*p.width)
 	}
 	p.ClearPadding()
 	return p

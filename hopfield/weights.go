@@ -34,7 +34,8 @@ func FromWeights(width, height int, weights mat.Symmetric, thresholds mat.Vector
 	w, theta := make([]float64, n*n), make([]float64, n)
 	for i := range n {
 		if weights.At(i, i) != 0 {
-			return nil, fmt.Errorf("hopfield: neuron %d has the weight %v to itself; zero the diagonal", i, weights.At(i, i))
+			return nil, fmt.Errorf("hopfield: neuron %d has the weight %v to itself; zero the diagonal",
+				i, weights.At(i, i))
 		}
 		for j := range i {
 			w[i*n+j], w[j*n+i] = weights.At(i, j), weights.At(i, j)
@@ -48,7 +49,9 @@ func FromWeights(width, height int, weights mat.Symmetric, thresholds mat.Vector
 	if slices.ContainsFunc(w, unusable) || slices.ContainsFunc(theta, unusable) {
 		return nil, fmt.Errorf("hopfield: weights and thresholds must be numbers within ±%v", limit)
 	}
-	return &Network{size: image.Pt(width, height), rule: Custom, refs: newStack(0, n), coupling: newMatrix(w, theta, 1)}, nil
+	return &Network{
+		size: image.Pt(width, height), rule: Custom, refs: newStack(0, n), coupling: newMatrix(w, theta, 1),
+	}, nil
 }
 
 // Weights returns a copy of the weight matrix of a network of at most
@@ -60,7 +63,8 @@ func (n *Network) Weights() (*mat.SymDense, error) {
 		return nil, errUnmade
 	}
 	if n.Neurons() > MaxMatrix {
-		return nil, fmt.Errorf("hopfield: a %s network has %d neurons, over the limit of %d for a weight matrix; use WeightsAmong",
+		return nil, fmt.Errorf("hopfield: a %s network has %d neurons, over the limit of %d for a weight matrix; "+
+			"use WeightsAmong",
 			formatSize(n.size), n.Neurons(), MaxMatrix)
 	}
 	return n.WeightsAmong(count[int](n.Neurons())), nil

@@ -47,7 +47,9 @@ func TestTwoColourPalettes(t *testing.T) {
 }
 
 func TestIndexPastThePaletteIsInk(t *testing.T) {
-	img := &image.Paletted{Pix: []byte{0, 9}, Stride: 2, Rect: image.Rect(0, 0, 2, 1), Palette: color.Palette{color.White}}
+	img := &image.Paletted{
+		Pix: []byte{0, 9}, Stride: 2, Rect: image.Rect(0, 0, 2, 1), Palette: color.Palette{color.White},
+	}
 	got, err := imageio.FromImage(img, imageio.Options{Size: image.Pt(4, 1)})
 	if err != nil {
 		t.Fatal(err)
@@ -62,13 +64,17 @@ func TestNames(t *testing.T) {
 			t.Errorf("binarizer %q: got %v and error %v", text, b, err)
 		}
 	}
-	for text, want := range map[string]imageio.Format{"png": imageio.PNG, "TIF": imageio.TIFF, "tiff": imageio.TIFF, "pbm": imageio.PBM, "pgm": 0, "jpeg": 0} {
+	for text, want := range map[string]imageio.Format{
+		"png": imageio.PNG, "TIF": imageio.TIFF, "tiff": imageio.TIFF, "pbm": imageio.PBM, "pgm": 0, "jpeg": 0,
+	} {
 		var f imageio.Format
 		if err := f.UnmarshalText([]byte(text)); f != want || (err == nil) != (want != 0) {
 			t.Errorf("format %q: got %v and error %v", text, f, err)
 		}
 	}
-	for text, valid := range map[string]bool{"64x48": true, "64X48": true, "64×48": true, "64": false, "0x0": false, "-64x48": false, "99999x99999": false} {
+	for text, valid := range map[string]bool{
+		"64x48": true, "64X48": true, "64×48": true, "64": false, "0x0": false, "-64x48": false, "99999x99999": false,
+	} {
 		if size, err := imageio.ParseSize(text); (err == nil) != valid || valid && size != image.Pt(64, 48) {
 			t.Errorf("size %q: got %v and error %v", text, size, err)
 		}

@@ -59,7 +59,8 @@ func pagesOf(t *testing.T, file []byte, options imageio.Options) []imageio.Page 
 			t.Fatal(err)
 		}
 		if h := r.Header(i); h.Size != pages[i].Pattern.Size() || h.Resolution != pages[i].Resolution {
-			t.Errorf("page %d: header %+v does not describe %v at %v", i, h, pages[i].Pattern.Size(), pages[i].Resolution)
+			t.Errorf("page %d: header %+v does not describe %v at %v",
+				i, h, pages[i].Pattern.Size(), pages[i].Resolution)
 		}
 	}
 	return pages

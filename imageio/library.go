@@ -61,6 +61,7 @@ func gifIsAnimated(src *raster.Source) bool {
 		next, _ := r.ReadByte()
 		return int(next)
 	}
+	// The top bit of the flags says that there is a palette, of 2^(n+1) colours for the n in the low three.
 	paletteBytes := func(flags int) int { return flags >> 7 * 3 << (flags&7 + 1) }
 	skip := 2 + paletteBytes(after(10))
 	for frames := 0; ; skip = 0 {

@@ -81,8 +81,8 @@ func ParseSize(text string) (image.Point, error) {
 type Binarizer int
 
 const (
-	// Auto follows the paper's brightness across the page. It copes with
-	// shadows, faint pencil, solid black, white on black and blank paper.
+	// Auto is the built-in network of package layered. It drops stains, shadows
+	// and show-through, and dithers pictures.
 	Auto Binarizer = -iota
 	// Otsu picks one level for the whole page from its histogram.
 	Otsu

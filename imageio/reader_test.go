@@ -78,12 +78,14 @@ func TestCutFilesAreRefused(t *testing.T) {
 	files[imageio.WebP] = pagetest.DarkWebP
 	for format, file := range files {
 		_, err := imageio.Decode(strings.NewReader(file[:len(file)*2/3]), imageio.Options{})
-		if err == nil || !strings.Contains(err.Error(), strings.ToUpper(format.String())+" file") || errors.Is(err, io.EOF) {
+		if err == nil || !strings.Contains(err.Error(), strings.ToUpper(format.String())+" file") ||
+			errors.Is(err, io.EOF) {
 			t.Errorf("%v: got error %v", format, err)
 		}
 	}
 	pages := encode(t, imageio.TIFF, imageio.Page{Pattern: p}, imageio.Page{Pattern: p})
-	if _, err := imageio.NewReader(bytes.NewReader(pages[:len(pages)*2/3]), imageio.Options{}); err == nil || !strings.Contains(err.Error(), "page 2") {
+	if _, err := imageio.NewReader(bytes.NewReader(pages[:len(pages)*2/3]), imageio.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "page 2") {
 		t.Errorf("a lost page: got error %v", err)
 	}
 	if _, err := imageio.ReadFile(filepath.Join(t.TempDir(), "absent"), imageio.Options{}); !errors.Is(err, fs.ErrNotExist) {
@@ -92,12 +94,17 @@ func TestCutFilesAreRefused(t *testing.T) {
 }
 
 func TestOrientationTurnsSizeAndResolution(t *testing.T) {
-	stored := imageio.Page{Pattern: hopfield.MustParsePattern(pagetest.Corner), Resolution: imageio.Resolution{X: 204, Y: 98}}
+	stored := imageio.Page{
+		Pattern: hopfield.MustParsePattern(pagetest.Corner), Resolution: imageio.Resolution{X: 204, Y: 98},
+	}
 	const headerEnd = 33
 	file := string(encode(t, imageio.PNG, stored))
 	file = file[:headerEnd] + pagetest.Chunk("eXIf", pagetest.EXIF(6)) + file[headerEnd:]
-	photo := "\xff\xd8" + pagetest.Segment(0xe1, "Exif\x00\x00"+pagetest.EXIF(6)) + encodeWith(t, encodeJPEG, stored.Pattern)[2:]
-	for _, file := range []string{file, photo, pagetest.WebP("EXIF", pagetest.EXIF(6)), pagetest.WebP("XMP ", `tiff:Orientation="6"`)} {
+	photo := "\xff\xd8" + pagetest.Segment(0xe1, "Exif\x00\x00"+pagetest.EXIF(6)) +
+		encodeWith(t, encodeJPEG, stored.Pattern)[2:]
+	for _, file := range []string{
+		file, photo, pagetest.WebP("EXIF", pagetest.EXIF(6)), pagetest.WebP("XMP ", `tiff:Orientation="6"`),
+	} {
 		expectPattern(t, pagesOf(t, []byte(file), midGrey)[0].Pattern, hopfield.MustParsePattern("##/.#/.."))
 	}
 	page := pagesOf(t, []byte(file), imageio.Options{Size: image.Pt(4, 3)})[0]
@@ -215,7 +222,7 @@ func TestHeaderAloneCostsNoMemory(t *testing.T) {
 	}
 }
 
-func TestSniffTellsDocumentsFromLitter(t *testing.T) {
+func TestSniffTellsDocumentsFromOtherFiles(t *testing.T) {
 	for head, advice := range map[string]string{
 		"\x00\x00\x00\x18ftypheic":               "heif-convert",
 		"\x00\x00\x00\x1cftypavif":               "avifdec",
@@ -223,7 +230,8 @@ func TestSniffTellsDocumentsFromLitter(t *testing.T) {
 		"AT&TFORM\x00\x00\x00\x00DJVU":           "ddjvu",
 		"<?xml version='1.0'?>\n<svg width='1'>": "rsvg-convert",
 	} {
-		if _, err := imageio.Sniff([]byte(head)); !errors.Is(err, imageio.ErrUnsupported) || !strings.Contains(err.Error(), advice) {
+		if _, err := imageio.Sniff([]byte(head)); !errors.Is(err, imageio.ErrUnsupported) ||
+			!strings.Contains(err.Error(), advice) {
 			t.Errorf("%q: got error %v, want one that names %s", head, err, advice)
 		}
 	}

@@ -57,7 +57,8 @@ func TestScanLeavesTonesUndecided(t *testing.T) {
 	if !bytes.Equal(page.Tones.Pix, upright) {
 		t.Errorf("a level: got tones %v", page.Tones)
 	}
-	if page = scan(t, string(encode(t, imageio.PNG, page)), imageio.Options{}); page.Tones != nil || page.Pattern == nil {
+	if page = scan(t, string(encode(t, imageio.PNG, page)), imageio.Options{}); page.Tones != nil ||
+		page.Pattern == nil {
 		t.Errorf("a 1-bit file: got pattern %v and tones %v", page.Pattern, page.Tones)
 	}
 }

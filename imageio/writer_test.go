@@ -17,7 +17,9 @@ func TestRoundTrip(t *testing.T) {
 	resolutions := []imageio.Resolution{{}, {X: 204, Y: 98}, {X: 300, Y: 300}, {X: 72, Y: 2400}}
 	for _, format := range writable {
 		for width := 1; width < 140; width++ {
-			want := imageio.Page{Pattern: pagetest.Random(width, 5, 0.4), Resolution: resolutions[width%len(resolutions)]}
+			want := imageio.Page{
+				Pattern: pagetest.Random(width, 5, 0.4), Resolution: resolutions[width%len(resolutions)],
+			}
 			got := pagesOf(t, encode(t, format, want), imageio.Options{})[0]
 			expectPattern(t, got.Pattern, want.Pattern)
 			if format != imageio.PBM && got.Resolution != want.Resolution {
@@ -31,7 +33,9 @@ func TestEveryPageComesBack(t *testing.T) {
 	var want []imageio.Page
 	var stream []byte
 	for i := 1; i <= 5; i++ {
-		want = append(want, imageio.Page{Pattern: pagetest.Random(30*i, 9-i, 0.3), Resolution: imageio.Resolution{X: 204.5, Y: 98 * float64(i)}})
+		want = append(want, imageio.Page{
+			Pattern: pagetest.Random(30*i, 9-i, 0.3), Resolution: imageio.Resolution{X: 204.5, Y: 98 * float64(i)},
+		})
 		stream = append(stream, encode(t, imageio.PBM, want[i-1])...)
 	}
 	samePattern := func(a, b imageio.Page) bool { return a.Pattern.Equal(b.Pattern) }
@@ -115,7 +119,9 @@ func TestAspectAndTextComeBack(t *testing.T) {
 		}
 	}
 	listing := string(pagetest.Run(t, nil, "tiffinfo", save(t, encode(t, imageio.TIFF, want))))
-	for _, line := range []string{"204, 98 (unitless)", "DocumentName: A1", "Artist: Zoë 頁", "Copyright: Town archive"} {
+	for _, line := range []string{
+		"204, 98 (unitless)", "DocumentName: A1", "Artist: Zoë 頁", "Copyright: Town archive",
+	} {
 		if !strings.Contains(listing, line) {
 			t.Errorf("libtiff does not show %q in\n%s", line, listing)
 		}

@@ -35,7 +35,8 @@ func main() {
 
 	fmt.Println("Hebb: the chance that a stored bit is unstable\n load  published  measured")
 	for _, row := range published {
-		fmt.Printf("%5.3f  %9.4f  %8.4f\n", row.load, row.unstableBits, measure(hopfield.Hebb, row.load, 0).unstableBits)
+		fmt.Printf("%5.3f  %9.4f  %8.4f\n",
+			row.load, row.unstableBits, measure(hopfield.Hebb, row.load, 0).unstableBits)
 	}
 
 	fmt.Println("\nHebb: the overlap with a stored pattern after settling from it\n load  overlap")
@@ -54,5 +55,6 @@ func main() {
 		}
 		fmt.Println()
 	}
-	fmt.Printf("\nDense with 50 patterns per neuron recalls %.0f%% exactly from 30%% flips\n", 100*measure(hopfield.Dense, 50, 0.3).exact)
+	fmt.Printf("\nDense with 50 patterns per neuron recalls %.0f%% exactly from 30%% flips\n",
+		100*measure(hopfield.Dense, 50, 0.3).exact)
 }

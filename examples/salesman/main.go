@@ -40,7 +40,8 @@ func main() {
 		log.Fatal("no seed gave a valid tour")
 	}
 	fmt.Printf("%d seeds: %d valid tours, %d optimal\n", seeds, result.valid, result.optimal)
-	fmt.Printf("length: best %.5f, mean %.5f, shortest possible %.5f\n", result.best.length(), result.totalLength/float64(result.valid), result.shortest)
+	fmt.Printf("length: best %.5f, mean %.5f, shortest possible %.5f\n",
+		result.best.length(), result.totalLength/float64(result.valid), result.shortest)
 	if err := drawTour(os.Args[1], result.best); err != nil {
 		log.Fatal(err)
 	}

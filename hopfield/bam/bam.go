@@ -49,6 +49,9 @@ func New(pairs []Pair, rule hopfield.Rule) (*Memory, error) {
 	}
 	memory := &Memory{rule: rule}
 	for i, pair := range pairs {
+		if pair.X == nil || pair.Y == nil {
+			return nil, fmt.Errorf("bam: pair %d has a nil pattern", i)
+		}
 		memory.x, memory.y = append(memory.x, pair.X.Clone()), append(memory.y, pair.Y.Clone())
 		if err := memory.check(pair); err != nil {
 			return nil, fmt.Errorf("%w, in pair %d", err, i)
@@ -75,7 +78,7 @@ func (m *Memory) FromX(ctx context.Context, x *hopfield.Pattern) (Result, error)
 	if err := m.x.check("X", x); err != nil {
 		return Result{}, err
 	}
-	return m.resonate(ctx, m.x, m.y, x)
+	return m.settle(ctx, m.x, m.y, x)
 }
 
 // FromY recalls a pair from a noisy copy of its Y.
@@ -83,7 +86,7 @@ func (m *Memory) FromY(ctx context.Context, y *hopfield.Pattern) (Result, error)
 	if err := m.y.check("Y", y); err != nil {
 		return Result{}, err
 	}
-	result, err := m.resonate(ctx, m.y, m.x, y)
+	result, err := m.settle(ctx, m.y, m.x, y)
 	result.X, result.Y = result.Y, result.X
 	return result, err
 }
@@ -97,16 +100,16 @@ func (m *Memory) Energy(state Pair) (float64, error) {
 	return -floats.Dot(m.x.overlaps(state.X), m.y.overlaps(state.Y)), nil
 }
 
-// resonate starts from a cue on the near layer, whose state it returns as X.
-func (m *Memory) resonate(ctx context.Context, near, far layer, cue *hopfield.Pattern) (Result, error) {
+// settle starts from a cue on the near layer, whose state it returns as X.
+func (m *Memory) settle(ctx context.Context, near, far layer, cue *hopfield.Pattern) (Result, error) {
 	result := Result{Pair: Pair{X: cue}, Stored: -1}
 	for ; !result.Settled && result.Steps < maxSteps; result.Steps++ {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
 		result.Y = m.pass(near, far, result.X)
-		echo := m.pass(far, near, result.Y)
-		result.X, result.Settled = echo, echo.Equal(result.X)
+		next := m.pass(far, near, result.Y)
+		result.X, result.Settled = next, next.Equal(result.X)
 	}
 	for i := range near {
 		if near[i].Equal(result.X) && far[i].Equal(result.Y) {
@@ -117,7 +120,7 @@ func (m *Memory) resonate(ctx context.Context, near, far layer, cue *hopfield.Pa
 	return result, nil
 }
 
-// pass returns the state that one layer's state calls up in the other.
+// pass returns the state that one layer's state produces in the other.
 func (m *Memory) pass(from, to layer, state *hopfield.Pattern) *hopfield.Pattern {
 	votes := from.overlaps(state)
 	if m.rule == hopfield.Dense {
@@ -150,7 +153,12 @@ func (m *Memory) check(pair Pair) error {
 }
 
 func (l layer) check(name string, p *hopfield.Pattern) error {
-	if p.Size() != l[0].Size() {
+	switch {
+	case len(l) == 0:
+		return errors.New("bam: the memory is empty; make one with New")
+	case p == nil:
+		return fmt.Errorf("bam: %s is nil", name)
+	case p.Size() != l[0].Size():
 		return fmt.Errorf("bam: %s is %dx%d, want %dx%d", name, p.Width(), p.Height(), l[0].Width(), l[0].Height())
 	}
 	return nil

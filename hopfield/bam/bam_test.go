@@ -43,7 +43,8 @@ func TestKnownPairs(t *testing.T) {
 		t.Errorf("one bit from the second pair: got %+v", got)
 	}
 	// A cue nearer to a pair's inverse recalls the inverse.
-	if got, _ := memory.FromX(t.Context(), parse("...##.")); got.Stored != -1 || !got.X.Equal(parse("...###")) || !got.Y.Equal(parse(".#.#")) {
+	if got, _ := memory.FromX(t.Context(), parse("...##.")); got.Stored != -1 || !got.X.Equal(parse("...###")) ||
+		!got.Y.Equal(parse(".#.#")) {
 		t.Errorf("one bit from the second pair's inverse: got %+v", got)
 	}
 }
@@ -131,5 +132,19 @@ func TestBadInputIsRefused(t *testing.T) {
 	cancel()
 	if _, err := memory.FromX(ctx, pair.X); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
+	}
+}
+
+func TestNilAndZeroArgumentsAreErrors(t *testing.T) {
+	half := hopfield.MustParsePattern("#.")
+	memory, err := New([]Pair{{half, half}}, hopfield.Dense)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, nilHalf := New([]Pair{{X: half}}, hopfield.Dense)
+	_, nilCue := memory.FromY(t.Context(), nil)
+	_, zeroMemory := new(Memory).FromX(t.Context(), half)
+	if nilHalf == nil || nilCue == nil || zeroMemory == nil {
+		t.Errorf("the errors are %v, %v and %v", nilHalf, nilCue, zeroMemory)
 	}
 }

@@ -47,7 +47,8 @@ type Network struct {
 // New returns a network with small random weights.
 func New(shape Shape, seed uint64) (*Network, error) {
 	if min(shape.Inputs, shape.Hidden, shape.Outputs) < 1 {
-		return nil, fmt.Errorf("elman: layers of %d, %d and %d neurons; each needs at least one", shape.Inputs, shape.Hidden, shape.Outputs)
+		return nil, fmt.Errorf("elman: layers of %d, %d and %d neurons; each needs at least one",
+			shape.Inputs, shape.Hidden, shape.Outputs)
 	}
 	parameters := make([]float64, shape.Hidden*shape.fanIn()+shape.Outputs*(shape.Hidden+1))
 	random, scale := rand.New(rand.NewPCG(seed, 0)), 1/math.Sqrt(float64(shape.fanIn()))
@@ -59,8 +60,12 @@ func New(shape Shape, seed uint64) (*Network, error) {
 
 // Predict returns a row of outputs for each row of inputs.
 func (n *Network) Predict(inputs mat.Matrix) (*mat.Dense, error) {
+	if inputs == nil {
+		return nil, errors.New("elman: the inputs are nil")
+	}
 	if steps, columns := inputs.Dims(); steps == 0 || columns != n.shape.Inputs {
-		return nil, fmt.Errorf("elman: inputs are %d steps of %d values, want steps of %d", steps, columns, n.shape.Inputs)
+		return nil, fmt.Errorf("elman: inputs are %d steps of %d values, want steps of %d",
+			steps, columns, n.shape.Inputs)
 	}
 	return n.shape.layers(n.parameters).forward(inputs).outputs, nil
 }
@@ -98,10 +103,14 @@ func (s Shape) check(sequences []Sequence) error {
 		return errors.New("elman: there are no sequences to learn from")
 	}
 	for i, sequence := range sequences {
+		if sequence.Inputs == nil || sequence.Targets == nil {
+			return fmt.Errorf("elman: sequence %d has a nil matrix", i)
+		}
 		steps, inputs := sequence.Inputs.Dims()
 		targetSteps, targets := sequence.Targets.Dims()
 		if steps == 0 || steps != targetSteps || inputs != s.Inputs || targets != s.Outputs {
-			return fmt.Errorf("elman: sequence %d has %dx%d inputs and %dx%d targets, want equally many rows of %d and %d values",
+			return fmt.Errorf("elman: sequence %d has %dx%d inputs and %dx%d targets, "+
+				"want equally many rows of %d and %d values",
 				i, steps, inputs, targetSteps, targets, s.Inputs, s.Outputs)
 		}
 	}

@@ -37,7 +37,8 @@ func TestPredictMatchesTheEquations(t *testing.T) {
 	first := math.Tanh(0.5*1 + 0.1)
 	second := math.Tanh(0.5*-4 + 0.1 - 2*first)
 	got, err := network.Predict(mat.NewVecDense(2, []float64{1, -4}))
-	if want := mat.NewVecDense(2, []float64{3*first + 0.25, 3*second + 0.25}); err != nil || !mat.EqualApprox(got, want, 1e-14) {
+	if want := mat.NewVecDense(2, []float64{3*first + 0.25, 3*second + 0.25}); err != nil ||
+		!mat.EqualApprox(got, want, 1e-14) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
@@ -50,7 +51,8 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 		floats.Scale(2, parameters) // well into the curve of tanh
 		got := make([]float64, len(parameters))
 		shape.loss(got, parameters, sequences)
-		want := fd.Gradient(nil, func(x []float64) float64 { return shape.loss(nil, x, sequences) }, parameters, &fd.Settings{Formula: fd.Central})
+		want := fd.Gradient(nil, func(x []float64) float64 { return shape.loss(nil, x, sequences) }, parameters,
+			&fd.Settings{Formula: fd.Central})
 		if !floats.EqualApprox(got, want, 1e-7) {
 			t.Errorf("%+v: gradient\n%v, want\n%v", shape, got, want)
 		}
@@ -100,5 +102,17 @@ func TestWrongSizesAreRefused(t *testing.T) {
 	}
 	if _, err := mustNew(t, Shape{Inputs: 2, Hidden: 1, Outputs: 1}).Predict(mat.NewDense(3, 1, nil)); err == nil {
 		t.Error("too few inputs: no error")
+	}
+}
+
+func TestNilMatricesAreErrors(t *testing.T) {
+	network, err := New(Shape{Inputs: 1, Hidden: 1, Outputs: 1}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, predicting := network.Predict(nil)
+	_, training := network.Train(t.Context(), []Sequence{{}}, TrainOptions{})
+	if predicting == nil || training == nil {
+		t.Errorf("the errors are %v and %v", predicting, training)
 	}
 }

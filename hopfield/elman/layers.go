@@ -24,7 +24,11 @@ func (s Shape) fanIn() int {
 
 func (s Shape) layers(parameters []float64) layers {
 	split := s.Hidden * s.fanIn()
-	return layers{s, mat.NewDense(s.Hidden, s.fanIn(), parameters[:split]), mat.NewDense(s.Outputs, s.Hidden+1, parameters[split:])}
+	return layers{
+		s,
+		mat.NewDense(s.Hidden, s.fanIn(), parameters[:split]),
+		mat.NewDense(s.Outputs, s.Hidden+1, parameters[split:]),
+	}
 }
 
 // context returns the part of [x 1 c] that is c, which is empty without a context layer.
@@ -59,22 +63,22 @@ func (l layers) forward(inputs mat.Matrix) trace {
 
 // backward adds to sum the gradient of half the sum of the squared residuals.
 func (l layers) backward(sum layers, run trace, residuals *mat.Dense) {
-	// Row t of blame starts as the gradient at h from the output of step t. It
+	// Row t of deltas starts as the gradient at h from the output of step t. It
 	// gains what the next step's context passes back, and then goes through tanh.
-	var blame mat.Dense
-	blame.Mul(residuals, l.output.Slice(0, l.Outputs, 0, l.Hidden))
+	var deltas mat.Dense
+	deltas.Mul(residuals, l.output.Slice(0, l.Outputs, 0, l.Hidden))
 	passedBack := mat.NewVecDense(l.fanIn(), nil)
-	for t := blame.RawMatrix().Rows - 1; t >= 0; t-- {
-		row := blame.RawRowView(t)
+	for t := deltas.RawMatrix().Rows - 1; t >= 0; t-- {
+		row := deltas.RawRowView(t)
 		for i, later := range l.context(passedBack.RawVector().Data) {
 			row[i] += later
 		}
 		for i, h := range run.states.RawRowView(t)[:l.Hidden] {
 			row[i] *= 1 - h*h
 		}
-		passedBack.MulVec(l.hidden.T(), blame.RowView(t))
+		passedBack.MulVec(l.hidden.T(), deltas.RowView(t))
 	}
-	addProduct(sum.hidden, blame.T(), run.feeds)
+	addProduct(sum.hidden, deltas.T(), run.feeds)
 	addProduct(sum.output, residuals.T(), run.states)
 }
 

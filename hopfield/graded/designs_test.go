@@ -28,7 +28,8 @@ func TestNewHopGivesMATLABsWeights(t *testing.T) {
 		{[][]float64{{-1, -1, 1}, {1, -1, 1}}, []float64{1.1618, 0, 0, 0, 0.2231, 0, 0, 0, 0.2231}, []float64{0, -0.8546, 0.8546}},
 	} {
 		network := mustNewHop(t, test.targets...)
-		if !mat.EqualApprox(network.Weights, mat.NewSymDense(len(test.bias), test.weights), 5e-5) || !floats.EqualApprox(network.Bias, test.bias, 5e-5) {
+		if !mat.EqualApprox(network.Weights, mat.NewSymDense(len(test.bias), test.weights), 5e-5) ||
+			!floats.EqualApprox(network.Bias, test.bias, 5e-5) {
 			t.Errorf("%v: got\n%.4f\nand %.4f", test.targets, mat.Formatted(network.Weights), network.Bias)
 		}
 	}
@@ -83,7 +84,8 @@ func TestBrainStateGrowsAlongEigenvectorsAndEndsInACorner(t *testing.T) {
 	network := BrainStateInABox(mat.NewSymDense(2, []float64{0.035, 0.025, 0.025, 0.035}), 0.9)
 	start := []float64{0.1 + 0.2, 0.1 - 0.2}
 	along, across := 0.1*math.Pow(1.054, 10), 0.2*math.Pow(1.009, 10)
-	if got, want := settle(t, network, start, Options{MaxSteps: 10}).Outputs, []float64{along + across, along - across}; !floats.EqualApprox(got, want, 1e-12) {
+	if got, want := settle(t, network, start, Options{MaxSteps: 10}).Outputs, []float64{along +
+		across, along - across}; !floats.EqualApprox(got, want, 1e-12) {
 		t.Errorf("after 10 steps: got %v, want %v", got, want)
 	}
 	if got := settle(t, network, start, Options{}); !got.Settled || !slices.Equal(got.Outputs, []float64{1, 1}) {

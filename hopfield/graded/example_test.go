@@ -16,7 +16,8 @@ import (
 func ExampleContinuous() {
 	weights := mat.NewSymDense(2, []float64{0, 1, 1, 0})
 	for _, gain := range []float64{0.5, 2} {
-		result, err := graded.Continuous(weights, nil, gain).Settle(context.Background(), []float64{0.3, -0.1}, graded.Options{})
+		result, err := graded.Continuous(weights, nil, gain).Settle(context.Background(), []float64{0.3, -0.1},
+			graded.Options{})
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -66,7 +67,8 @@ func ExampleBrainStateInABox() {
 	stored := mat.NewVecDense(4, []float64{1, 1, -1, -1})
 	var weights mat.SymDense
 	weights.SymOuterK(0.25, stored)
-	result, err := graded.BrainStateInABox(&weights, 0.3).Settle(context.Background(), []float64{0.2, -0.1, -0.1, 0}, graded.Options{})
+	result, err := graded.BrainStateInABox(&weights, 0.3).Settle(context.Background(), []float64{0.2, -0.1, -0.1, 0},
+		graded.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

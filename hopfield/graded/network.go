@@ -91,7 +91,8 @@ func (n Network) Settle(ctx context.Context, start []float64, options Options) (
 		}
 		n.derive(rates, result.Potentials, result.Outputs)
 		if !finite(rates) {
-			return Result{}, fmt.Errorf("graded: the state is not finite after %d steps; check the weights or shorten Step", result.Steps)
+			return Result{}, fmt.Errorf(
+				"graded: the state is not finite after %d steps; check the weights or shorten Step", result.Steps)
 		}
 		result.Settled = floats.Norm(rates, math.Inf(1)) <= tolerance
 		if result.Settled || result.Steps >= maxSteps {
@@ -104,7 +105,12 @@ func (n Network) Settle(ctx context.Context, start []float64, options Options) (
 
 // Recall starts each neuron at +1 for ink or −1 for paper, lets the network
 // settle, and takes for ink the outputs above the middle of their range.
-func (n Network) Recall(ctx context.Context, noisy *hopfield.Pattern, options Options) (*hopfield.Pattern, Result, error) {
+func (n Network) Recall(
+	ctx context.Context, noisy *hopfield.Pattern, options Options,
+) (*hopfield.Pattern, Result, error) {
+	if noisy == nil {
+		return nil, Result{}, errors.New("graded: the input pattern is nil")
+	}
 	result, err := n.Settle(ctx, noisy.Bipolar(), options)
 	if err != nil {
 		return nil, Result{}, err

@@ -35,11 +35,13 @@ func checkEnergyFalls(t *testing.T, network Network, start []float64) {
 	result := settle(t, network, start, Options{MaxSteps: 300, RecordEnergy: true})
 	for step, energy := range result.Energy[1:] {
 		if energy > result.Energy[step]+1e-10 {
-			t.Fatalf("%v, gain %v: step %d raised the energy from %v to %v", network.Transfer, network.Gain, step+1, result.Energy[step], energy)
+			t.Fatalf("%v, gain %v: step %d raised the energy from %v to %v",
+				network.Transfer, network.Gain, step+1, result.Energy[step], energy)
 		}
 	}
 	if len(result.Energy) != result.Steps+1 || result.Energy[result.Steps] >= result.Energy[0] {
-		t.Fatalf("%v, gain %v: %d steps gave the energies %v", network.Transfer, network.Gain, result.Steps, result.Energy)
+		t.Fatalf("%v, gain %v: %d steps gave the energies %v",
+			network.Transfer, network.Gain, result.Steps, result.Energy)
 	}
 }
 
@@ -67,7 +69,9 @@ func TestEnergyNeverRises(t *testing.T) {
 func TestEnergyMatchesItsClosedForms(t *testing.T) {
 	const weight, bias, gain = 0.7, -0.3, 2.5
 	for _, transfer := range []Transfer{Tanh, Satlin, Satlins} {
-		network := Network{Weights: mat.NewSymDense(1, []float64{weight}), Bias: []float64{bias}, Transfer: transfer, Gain: gain}
+		network := Network{
+			Weights: mat.NewSymDense(1, []float64{weight}), Bias: []float64{bias}, Transfer: transfer, Gain: gain,
+		}
 		for _, u := range []float64{-50, -3, -0.2, 0, 0.1, 1, 7.9} {
 			v := transfer.Apply(gain * u)
 			integral := v * v / (2 * gain)
@@ -101,7 +105,8 @@ func TestALoneNeuronChargesExponentially(t *testing.T) {
 	network := Continuous(mat.NewSymDense(1, nil), []float64{2}, 1)
 	network.Step = 1e-3
 	result := settle(t, network, []float64{0}, Options{MaxSteps: 1000})
-	if want := []float64{2 * (1 - 1/math.E)}; result.Settled || result.Steps != 1000 || !floats.EqualApprox(result.Potentials, want, 1e-3) {
+	if want := []float64{2 * (1 - 1/math.E)}; result.Settled || result.Steps != 1000 ||
+		!floats.EqualApprox(result.Potentials, want, 1e-3) {
 		t.Errorf("got %+v, want potentials %v", result, want)
 	}
 }
@@ -134,5 +139,11 @@ func TestBadNetworksAreRefused(t *testing.T) {
 	cancel()
 	if _, err := (Network{Weights: weights}).Settle(ctx, start, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
+	}
+}
+
+func TestANilPatternIsAnError(t *testing.T) {
+	if _, _, err := Continuous(mat.NewSymDense(1, nil), nil, 1).Recall(t.Context(), nil, Options{}); err == nil {
+		t.Error("a nil pattern was recalled")
 	}
 }

@@ -1,8 +1,11 @@
 package local
 
-import "github.com/hopdenoise/hopdenoise/hopfield"
+import (
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
+)
 
-// The fast network is spared most of the blank paper. A block is blank, and becomes paper without the
+// The fast network skips most of the blank paper. A block is blank, and becomes paper without the
 // network being run, unless a mark lies near it: a shape that flips seldom make, and that the network
 // might keep. A square of 2×2 ink pixels is a mark, and so is a path of five that runs across or down.
 // Under light flips, smaller shapes are marks too. Each field is all ones if its shape is one.
@@ -25,7 +28,7 @@ const markRows = 3
 func (t *tile) closeBlank(page *hopfield.Pattern, s smallMarks) {
 	left := 2 * t.origin.X / 64
 	t.closeUnlessMarked(markRows, func(blocks []uint64) {
-		for word := max(left-1, 0); word < min(left+ceilDiv(2*t.width, 64)+1, page.Stride()); word++ {
+		for word := max(left-1, 0); word < min(left+packed.Words(2*t.width)+1, page.Stride()); word++ {
 			s.markColumn(blocks, page, word, 2*(t.origin.Y-markRows), 4*(word-left))
 		}
 	})

@@ -1,6 +1,9 @@
 package local
 
-import "github.com/hopdenoise/hopdenoise/hopfield"
+import (
+	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
+)
 
 // In a matrix code or in mid-tone dithering, a flip cannot be told from content. Such pictures are
 // found by their edges, the pairs of neighbouring pixels that differ, in blocks of 16×16 pixels.
@@ -17,7 +20,7 @@ func (g *guard) spareBusyBlocks() {
 	// edges becomes e·(1−q) + (1−e)·q, which for e = 3/7 is (3 + q)/7.
 	rate := g.noise.highest()
 	limit := uint64(busyPairs * (3 + float64(2*rate*(1-rate))) / 7)
-	rows, stride := ceilDiv(len(g.mask), busySide), g.noisy.Stride()
+	rows, stride := packed.CeilDiv(len(g.mask), busySide), g.noisy.Stride()
 	edges := func(p *hopfield.Pattern, row, word int) uint64 {
 		first, end := g.top+row*busySide, g.top+min((row+1)*busySide, len(g.mask))
 		return countEdges(p.Words()[first*stride+g.left+word:end*stride], stride)

@@ -3,6 +3,7 @@ package local
 import (
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
@@ -20,7 +21,7 @@ func (t *tile) energy(w *weights.Set, plane []uint32) float64 {
 	}
 	var blas gonum.Implementation
 	var energy float64
-	n, offsets := ceilDiv(t.width, conv.FloatBlock)*conv.FloatBlock, make([]int, w.Inputs())
+	n, offsets := packed.RoundUp(t.width, conv.FloatBlock), make([]int, w.Inputs())
 	for newest := -w.Before(); newest < t.height+w.After(); newest++ {
 		for x, cell := range plane[t.at(-w.Before(), newest):][:t.width+w.Window-1] {
 			for pixel := range weights.CellPixels {

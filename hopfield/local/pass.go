@@ -79,6 +79,7 @@ func (t *tile) run(c *quantized, p pass, src []uint32, around int) {
 // depends on the place in the page alone.
 func (p pass) keepOthers(updated, last []uint32, x, y int) {
 	for i := range updated {
+		// The lowest bit of each random byte, times 255, is a mask for one of the cell's four pixels.
 		keep := uint32(scramble(p.key+uint64(y)<<32+uint64(x+i))) & 0x01010101 * 0xff
 		if p.rest {
 			keep = ^keep

@@ -77,7 +77,7 @@ func hiddenLayer(shape weights.Shape, s weights.Stage) *conv.Layer {
 }
 
 // ownRepeats is how many taps share a pixel's weight on itself, and that on the
-// noisy image. In a wide network these two dwarf the rest, and would otherwise
+// noisy image. In a wide network these two are far larger than the rest, and would otherwise
 // leave them two or three of the eight bits.
 func ownRepeats(shape weights.Shape) int { return max(shape.Maps/4*shape.Cells()/64, 1) }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // closeUnlessMarked closes the blocks that have no mark within that many rows
@@ -28,7 +29,7 @@ func (t *tile) closeUnlessMarked(rows int, mark func(blocks []uint64)) {
 func (t *tile) closeSettled() {
 	t.closeUnlessMarked(1, func(doubtful []uint64) {
 		for y := range t.height {
-			for block := range ceilDiv(t.width, blockCells) {
+			for block := range packed.CeilDiv(t.width, blockCells) {
 				if !settled((*[blockCells]uint32)(t.pixels[t.at(block*blockCells, y):])) {
 					doubtful[y+1] |= 1 << block
 				}
@@ -41,7 +42,8 @@ func (t *tile) closeSettled() {
 // The margin is the least that costs no accuracy on scans; a wider one skips less.
 func settled(block *[blockCells]uint32) bool {
 	const paperBelow, inkFrom = half - 4, half + 4
-	// Adding to a state carries into the bit of conv.Full when it reaches a level.
+	// States run from 0 to conv.Full, a power of two, and each has a byte. So state + conv.Full − level
+	// has the bit of conv.Full set just if the state is at least level, and eight are tested at once.
 	const eachOfTwo = 0x0101010101010101
 	notPaper, ink := uint64(0), ^uint64(0)
 	for i := 0; i < blockCells; i += 2 {
@@ -68,14 +70,14 @@ func runs(blocks uint64, left, right int) iter.Seq2[int, int] {
 		for blocks != 0 {
 			first := bits.TrailingZeros64(blocks)
 			last := first + bits.TrailingZeros64(^(blocks >> first))
-			blocks &= blocks + 1<<first
+			blocks &= blocks + 1<<first // the carry clears the lowest run of ones
 			if from := first*blockCells - left; from > end {
 				if end > start && !yield(start, end-start) {
 					return
 				}
 				start = from
 			}
-			end = start + ceilDiv(last*blockCells+right-start, conv.CellBlock)*conv.CellBlock
+			end = start + packed.RoundUp(last*blockCells+right-start, conv.CellBlock)
 		}
 		if end > start {
 			yield(start, end-start)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
-	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/measure"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/mirror"
 	"github.com/hopdenoise/hopdenoise/hopfield/local/internal/weights"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A tile is worked on with a margin as wide as its steps can reach, so the
@@ -59,19 +59,17 @@ var tiles = sync.Pool{New: func() any { return new(tile) }}
 // at returns the index of a cell in a plane.
 func (t *tile) at(x, y int) int { return (t.margin+y)*pitch + mostMargin + x }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // load fills the tile with a patch of page, mirrored at the page's edges, and opens the patch's blocks.
 func (t *tile) load(page *hopfield.Pattern, p patch, margin int) {
 	origin := p.bounds.Min.Div(2)
 	t.origin, t.margin = origin, margin
-	t.width, t.height = ceilDiv(p.bounds.Dx(), 2), ceilDiv(p.bounds.Dy(), 2)
+	t.width, t.height = packed.CeilDiv(p.bounds.Dx(), 2), packed.CeilDiv(p.bounds.Dy(), 2)
 	t.noisy = resize(t.noisy, (t.height+2*margin)*pitch)
 	t.pixels = resize(t.pixels, len(t.noisy))
-	left, first := origin.X/conv.WordCells, -ceilDiv(margin, conv.WordCells)
-	end := ceilDiv(ceilDiv(t.width, blockCells)*blockCells+margin, conv.WordCells)
+	left, first := origin.X/conv.WordCells, -packed.CeilDiv(margin, conv.WordCells)
+	end := packed.CeilDiv(packed.RoundUp(t.width, blockCells)+margin, conv.WordCells)
 	for y := -margin; y < t.height+margin; y++ {
 		for dy := range t.rows {
 			mirror.Words(t.rows[dy][:end-first], page, left+first, 2*(origin.Y+y)+dy)
@@ -84,7 +82,7 @@ func (t *tile) load(page *hopfield.Pattern, p patch, margin int) {
 	for _, area := range p.areas {
 		area = area.Sub(p.bounds.Min)
 		for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
-			pixels := measure.Span(area.Min.X-64*word, area.Max.X-64*word)
+			pixels := packed.Span(area.Min.X-64*word, area.Max.X-64*word)
 			blocks := blocksOf(pixels) << (word * wordBlocks)
 			for y := area.Min.Y; y < area.Max.Y; y++ {
 				t.mask[y][word] |= pixels
@@ -104,7 +102,7 @@ func (t *tile) covers(x, y int) bool {
 func (t *tile) erase(page *hopfield.Pattern) {
 	for y := range t.mask {
 		row := page.Row(2*t.origin.Y + y)[t.origin.X/conv.WordCells:]
-		for i, pixels := range t.mask[y][:ceilDiv(t.width, conv.WordCells)] {
+		for i, pixels := range t.mask[y][:packed.CeilDiv(t.width, conv.WordCells)] {
 			row[i] &^= pixels
 		}
 	}
@@ -112,7 +110,7 @@ func (t *tile) erase(page *hopfield.Pattern) {
 
 // store writes to page the signs of the patch's pixels in the given blocks.
 func (t *tile) store(page *hopfield.Pattern, blocks []uint64) {
-	left, words := t.origin.X/conv.WordCells, ceilDiv(t.width, conv.WordCells)
+	left, words := t.origin.X/conv.WordCells, packed.CeilDiv(t.width, conv.WordCells)
 	for y, open := range blocks {
 		if open == 0 {
 			continue
@@ -131,6 +129,6 @@ func (t *tile) store(page *hopfield.Pattern, blocks []uint64) {
 func (t *tile) guard(restored, noisy *hopfield.Pattern, noise Noise) *guard {
 	return &guard{
 		restored: restored, noisy: noisy, noise: noise, mask: t.mask,
-		top: 2 * t.origin.Y, left: t.origin.X / conv.WordCells, words: ceilDiv(t.width, conv.WordCells),
+		top: 2 * t.origin.Y, left: t.origin.X / conv.WordCells, words: packed.CeilDiv(t.width, conv.WordCells),
 	}
 }

@@ -39,7 +39,7 @@ type Training struct {
 // Content is counted in squares of 64×64 pixels that are neither blank nor solid.
 const (
 	leastSquares     = 24
-	batchesPerSquare = 10 // more would learn a few references by heart
+	batchesPerSquare = 10 // more would overfit a few references
 )
 
 var plans = [...]learn.Plan{

@@ -71,18 +71,19 @@ func addSpecks(p *hopfield.Pattern, rate float64, source *rand.PCG) {
 	centreRate := 1 - math.Pow(1-rate, 1.0/meanArea) // specks overlap
 	for y := range p.Height() {
 		for left := 0; left < p.Width(); left += 64 {
-			for x, centres := left, chance.Bits(source, centreRate); centres != 0 && x < p.Width(); x, centres = x+1, centres>>1 {
+			centres := chance.Bits(source, centreRate)
+			for x := left; centres != 0 && x < p.Width(); x, centres = x+1, centres>>1 {
 				if centres&1 != 0 {
 					fill := [...]float64{0.25, 0.5, 0.5, 0.75}[source.Uint64()%4]
-					stamp(p, x, y, chance.Bits(source, fill)|1<<4)
+					drawSpeck(p, x, y, chance.Bits(source, fill)|1<<4)
 				}
 			}
 		}
 	}
 }
 
-// stamp inks the pixels of the 3×3 square at (x, y) whose bits are set in shape.
-func stamp(p *hopfield.Pattern, x, y int, shape uint64) {
+// drawSpeck inks the pixels of the 3×3 square at (x, y) whose bits are set in shape.
+func drawSpeck(p *hopfield.Pattern, x, y int, shape uint64) {
 	for i := range 9 {
 		if shape>>i&1 != 0 {
 			p.Set(x+i%3-1, y+i/3-1, true)

@@ -20,7 +20,8 @@ func TestRateIsTheShareOfPixelsChanged(t *testing.T) {
 				t.Errorf("%v at %v set pad bits", kind, rate)
 			}
 		}
-		if first := Add(clean, kind, 0.2, 1); !first.Equal(Add(clean, kind, 0.2, 1)) || first.Equal(Add(clean, kind, 0.2, 2)) {
+		if first := Add(clean, kind, 0.2, 1); !first.Equal(Add(clean, kind, 0.2, 1)) ||
+			first.Equal(Add(clean, kind, 0.2, 2)) {
 			t.Errorf("%v: want the same noise for a seed, and other noise for another", kind)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // distortion sums, over the wrong pixels of p, the weights of the clean pixels
@@ -24,7 +25,7 @@ func distortion(clean, p *hopfield.Pattern) float64 {
 			}
 			// wrong, less the pixels whose neighbour 1 or 2 to that side is outside.
 			rest := clean.Width() - 64*i
-			left1, left2, right1, right2 := wrong, wrong, wrong&lowBits(rest-1), wrong&lowBits(rest-2)
+			left1, left2, right1, right2 := wrong, wrong, wrong&packed.Span(0, rest-1), wrong&packed.Span(0, rest-2)
 			if i == 0 {
 				left1, left2 = wrong&^1, wrong&^3
 			}
@@ -58,9 +59,6 @@ func weigh(counts [9]int) float64 {
 	return sum
 }
 
-// lowBits returns a word whose lowest n bits are set, for any n.
-func lowBits(n int) uint64 { return 1<<max(n, 0) - 1 }
-
 // mixedBlocks counts the 8×8 blocks that have both ink and paper, including
 // the partial blocks along the right and bottom edges.
 func mixedBlocks(p *hopfield.Pattern) int64 {
@@ -72,13 +70,14 @@ func mixedBlocks(p *hopfield.Pattern) int64 {
 				word := words[y*p.Stride()+i]
 				ink, paper = ink|word, paper|^word
 			}
-			count += bits.OnesCount64(nonZeroBytes(ink) & nonZeroBytes(paper&lowBits(p.Width()-64*i)))
+			count += bits.OnesCount64(nonZeroBytes(ink) & nonZeroBytes(paper&packed.Span(0, p.Width()-64*i)))
 		}
 	}
 	return int64(count)
 }
 
-// nonZeroBytes keeps one bit for each byte of word that is not zero.
+// nonZeroBytes keeps one bit for each byte of word that is not zero. Adding 0x7f to a byte's low
+// seven bits carries into its top bit unless they are all zero, and never into the next byte.
 func nonZeroBytes(word uint64) uint64 {
 	const low7 = 0x7f7f7f7f7f7f7f7f
 	return (word&low7 + low7 | word) &^ low7

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // maxMarkSide admits the dots and accents of body text at 200 to 400 dpi.
@@ -89,20 +90,11 @@ func markFrom(p *hopfield.Pattern, x, y, side int) (m mark, ok bool) {
 func spread(row uint32) uint32 { return row<<1 | row | row>>1 }
 
 // bitsFrom returns the 32 pixels that start at (x, y), with paper outside p.
-// x must be less than p's width.
 func bitsFrom(p *hopfield.Pattern, x, y int) uint32 {
 	if y < 0 || y >= p.Height() {
 		return 0
 	}
-	row := p.Row(y)
-	if x < 0 {
-		return uint32(row[0] << -x)
-	}
-	word := row[x>>6] >> (x & 63)
-	if next := x>>6 + 1; next < len(row) {
-		word |= row[next] << (64 - x&63)
-	}
-	return uint32(word)
+	return uint32(packed.Word(p.Row(y), x))
 }
 
 // countLost counts the marks of which p has less than half.

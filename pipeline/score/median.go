@@ -33,6 +33,7 @@ func Median(p *hopfield.Pattern) *hopfield.Pattern {
 		for i := range dst {
 			one, twoA := sumAcross(ones, i)
 			twoB, four := sumAcross(twos, i)
+			// The count is one + 2·(twoA + twoB) + 4·four. It reaches 5 with four and any other, or with all others.
 			dst[i] = four&(one|twoA|twoB) | one&twoA&twoB
 		}
 	}

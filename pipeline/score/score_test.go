@@ -36,7 +36,9 @@ func TestKnownValues(t *testing.T) {
 	} {
 		s := NewTruth(hopfield.MustParsePattern(c.clean)).Score(hopfield.MustParsePattern(c.got))
 		got := []float64{s.Accuracy(), s.Precision(), s.Recall(), s.FMeasure(), s.PSNR(), s.DRD()}
-		if want := []float64{c.accuracy, c.precision, c.recall, c.f, c.psnr, c.drd}; !slices.EqualFunc(got, want, near) {
+		if want := []float64{
+			c.accuracy, c.precision, c.recall, c.f, c.psnr, c.drd,
+		}; !slices.EqualFunc(got, want, near) {
 			t.Errorf("%s: accuracy, precision, recall, F, PSNR and DRD are\n%v, want\n%v", c.name, got, want)
 		}
 	}
@@ -140,7 +142,9 @@ func naiveDistortion(clean *hopfield.Pattern, at image.Point, have bool) float64
 	return sum / all
 }
 
-func naivePiece(clean, got *hopfield.Pattern, at image.Point, seen map[image.Point]bool) (box image.Rectangle, area, kept int) {
+func naivePiece(
+	clean, got *hopfield.Pattern, at image.Point, seen map[image.Point]bool,
+) (box image.Rectangle, area, kept int) {
 	if seen[at] || !clean.Ink(at.X, at.Y) {
 		return box, 0, 0
 	}

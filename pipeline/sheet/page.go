@@ -15,26 +15,26 @@ const (
 
 	margin    = 24
 	cardGap   = 32 // across
-	shelfGap  = 18 // down
+	lineGap   = 18 // down
 	swatch    = 12
 	labelRule = 6 // from column labels to the pictures
 )
 
-// A shelf is a line of cards whose columns have one width.
-type shelf struct {
+// A cardLine is a line of cards whose columns have one width.
+type cardLine struct {
 	cards []card
-	// labelled is set where the shelf above does not already head its columns.
+	// labelled is set where the line above does not already head its columns.
 	labelled bool
 	height   int
 }
 
-// paginate fills shelves, and sheets with shelves, keeping the cards' order.
-func (o *Options) paginate(cards []card) [][]shelf {
-	var pages [][]shelf
+// paginate fills lines, and sheets with lines, keeping the cards' order.
+func (o *Options) paginate(cards []card) [][]cardLine {
+	var pages [][]cardLine
 	used := maxHeight
 	for len(cards) > 0 {
 		first := cards[0]
-		s, count := shelf{}, 0
+		s, count := cardLine{}, 0
 		room := max(1, (maxWidth+cardGap)/(first.size.X+cardGap))
 		for ; count < min(room, len(cards)) && cards[count].cell == first.cell; count++ {
 			s.height = max(s.height, cards[count].size.Y)
@@ -48,7 +48,7 @@ func (o *Options) paginate(cards []card) [][]shelf {
 		if s.labelled = len(*page) == 0 || (*page)[len(*page)-1].cards[0].cell != first.cell; s.labelled {
 			s.height += o.labelHeight(first.cell)
 		}
-		*page, used = append(*page, s), used+s.height+shelfGap
+		*page, used = append(*page, s), used+s.height+lineGap
 	}
 	return pages
 }
@@ -74,12 +74,12 @@ func (o *Options) labelHeight(cell int) int {
 	return most*paint.Body.Height() + labelRule
 }
 
-func (b *Book) drawPage(work *scratch, shelves []shelf, page, pages int) error {
+func (b *Book) drawPage(work *scratch, lines []cardLine, page, pages int) error {
 	o, canvas := &b.options, work.canvas
 	width, height := minWidth, 0
-	for _, s := range shelves {
+	for _, s := range lines {
 		width = max(width, len(s.cards)*(s.cards[0].size.X+cardGap)-cardGap)
-		height += shelfGap + s.height
+		height += lineGap + s.height
 	}
 	title := paint.Title.Wrap(o.Title, width)
 	canvas.Reset(width+2*margin, len(title)*paint.Title.Height()+legendHeight()+height+2*margin)
@@ -87,13 +87,13 @@ func (b *Book) drawPage(work *scratch, shelves []shelf, page, pages int) error {
 	b.drawLegend(canvas, y, page, pages)
 	y += legendHeight()
 
-	for _, s := range shelves {
-		y += shelfGap
+	for _, s := range lines {
+		y += lineGap
 		for i, c := range s.cards {
 			at := image.Pt(margin+i*(c.size.X+cardGap), y)
 			if s.labelled {
-				for column, lines := range o.labels(c.cell) {
-					drawLines(canvas, at.Add(image.Pt(columnLeft(column, c.cell)-1, 0)), paint.Body, paint.Ink, lines)
+				for column, label := range o.labels(c.cell) {
+					drawLines(canvas, at.Add(image.Pt(columnLeft(column, c.cell)-1, 0)), paint.Body, paint.Ink, label)
 				}
 				at.Y += o.labelHeight(c.cell)
 			}

@@ -146,14 +146,14 @@ func (b *Book) Write(ctx context.Context, save func(page, pages int, png []byte)
 	pages := b.options.paginate(b.cards)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(b.options.Workers)
-	for i, shelves := range pages {
+	for i, lines := range pages {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			s := takeScratch()
 			defer scratches.Put(s)
-			if err := b.drawPage(s, shelves, i+1, len(pages)); err != nil {
+			if err := b.drawPage(s, lines, i+1, len(pages)); err != nil {
 				return err
 			}
 			return save(i+1, len(pages), s.canvas.PNG())

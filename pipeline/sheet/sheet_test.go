@@ -69,7 +69,8 @@ func TestSmallImagesAreEnlargedWithoutBlur(t *testing.T) {
 		t.Errorf("an icon is enlarged %d times", v.scale)
 	}
 	const square = (smallCell / 5) * (smallCell / 5)
-	if removed, added := coloured(page, paint.Removed), coloured(page, paint.Added); removed != 2*square || added != square {
+	if removed, added := coloured(page, paint.Removed), coloured(page, paint.Added); removed != 2*square ||
+		added != square {
 		t.Errorf("%d pixels show ink removed and %d added, want %d and %d", removed, added, 2*square, square)
 	}
 }
@@ -159,7 +160,9 @@ func TestDoubtComesFirstAndIsCroppedTo(t *testing.T) {
 	after := hopfield.NewPattern(1700, 1100)
 	doubtful := pair("doubtful", noise.Add(after, noise.Flip, 0.001, 1), after)
 	doubtful.Doubt, doubtful.Resolution = 0.4, imageio.Resolution{X: 200, Y: 100}
-	doubtful.Spots = []image.Rectangle{image.Rect(900, 800, 910, 805), image.Rect(920, 800, 930, 805), image.Rect(0, 0, 4, 4)}
+	doubtful.Spots = []image.Rectangle{
+		image.Rect(900, 800, 910, 805), image.Rect(920, 800, 930, 805), image.Rect(0, 0, 4, 4),
+	}
 	book := newBook(t, pair("changed", noise.Add(after, noise.Flip, 0.1, 1), after), doubtful)
 	if err := book.Write(t.Context(), func(int, int, []byte) error { return nil }); err != nil {
 		t.Fatal(err)
@@ -179,7 +182,8 @@ func TestDoubtComesFirstAndIsCroppedTo(t *testing.T) {
 func TestEveryNameLooksDifferent(t *testing.T) {
 	long := strings.Repeat("folder/", 40)
 	names := []string{
-		"文.png", "字.png", "6587.png", "ก.png", "\xe8.png", "\xe9.png", "é.png", "\ufffd.png", "a b", "a\u00a0b", "a\u200bb", "ab",
+		"文.png", "字.png", "6587.png", "ก.png", "\xe8.png", "\xe9.png", "é.png", "\ufffd.png", "a b", "a\u00a0b",
+		"a\u200bb", "ab",
 		long + "1" + long, long + "2" + long, "x" + long, "y" + long, long + "x", long + "y",
 	}
 	seen, dot := map[string]string{}, hopfield.MustParsePattern("#")

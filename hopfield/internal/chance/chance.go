@@ -6,6 +6,9 @@ import "math/rand/v2"
 // Bits sets each of 64 bits with the given probability. It compares 64 uniform
 // numbers with that probability side by side, a binary digit at a time, which
 // settles them all in about seven draws.
+//
+// Bit i of each draw is the next digit of number i. A number is tied while its digits have equalled
+// those of the probability. At the first that differs, it is below if it has 0 where the probability has 1.
 func Bits(source *rand.PCG, probability float64) uint64 {
 	if probability >= 1 {
 		return ^uint64(0)

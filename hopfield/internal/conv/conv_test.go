@@ -96,7 +96,9 @@ func TestFireHoldsTheMostExtremeSums(t *testing.T) {
 		}
 		taps, src := NewTaps(offsets), make([]uint32, count*CellBlock)
 		// Weights this small leave every sum between the limits of a state.
-		neurons := randomNeurons(random, 4, count, func() float64 { return random.NormFloat64() * 0.2 / float64(count) })
+		neurons := randomNeurons(random, 4, count, func() float64 {
+			return random.NormFloat64() * 0.2 / float64(count)
+		})
 		for c := range neurons {
 			neurons[c].Bias = Full / 2
 			for j, w := range neurons[c].Weights {
@@ -120,7 +122,8 @@ func TestFloatKernelsMatchNaiveSums(t *testing.T) {
 	for trial := range 12 {
 		n, taps := FloatBlock*(1+trial%3), randomTaps(random, 4+4*(trial%4))
 		pitch := n + 5
-		planes, src, weights := wholeFloats(random, 4*pitch), wholeFloats(random, taps.reach+n), wholeFloats(random, 4*taps.Len())
+		planes, src, weights := wholeFloats(random, 4*pitch), wholeFloats(random, taps.reach+n), wholeFloats(random,
+			4*taps.Len())
 		wantPlanes, wantSums := slices.Clone(planes), slices.Clone(weights)
 		for j, w := range weights {
 			for i := range n {
@@ -134,7 +137,8 @@ func TestFloatKernelsMatchNaiveSums(t *testing.T) {
 			Accumulate(gotPlanes, pitch, src, taps, weights, n)
 			Correlate(gotSums, planes, pitch, src, taps, n)
 			if !slices.Equal(gotPlanes, wantPlanes) || !slices.Equal(gotSums, wantSums) {
-				t.Fatalf("trial %d, %v: got %v and %v, want %v and %v", trial, level, gotPlanes, gotSums, wantPlanes, wantSums)
+				t.Fatalf("trial %d, %v: got %v and %v, want %v and %v",
+					trial, level, gotPlanes, gotSums, wantPlanes, wantSums)
 			}
 		})
 	}
@@ -146,7 +150,8 @@ func TestClampAndGate(t *testing.T) {
 		gradient := []float32{1, 2, 3, 4, 5, 6, 7, 8, 9}
 		Clamp(states[:8], -1, 1)
 		Gate(gradient[:8], states, -1, 1)
-		if !slices.Equal(states, []float32{-1, -1, -0.5, 0, 0.5, 1, 1, 0.75, 9}) || !slices.Equal(gradient, []float32{0, 0, 3, 4, 5, 0, 0, 8, 9}) {
+		if !slices.Equal(states, []float32{-1, -1, -0.5, 0, 0.5, 1, 1, 0.75, 9}) ||
+			!slices.Equal(gradient, []float32{0, 0, 3, 4, 5, 0, 0, 8, 9}) {
 			t.Errorf("%v: states %v, gradient %v", level, states, gradient)
 		}
 	})

@@ -88,7 +88,8 @@ func (n Neuron) round(ceiling uint32) (weights []int8, bias int32, gain int16) {
 
 func (l *Layer) appendLanes(weights [][]int8) {
 	for i := range weights[0] {
-		l.lanes = append(l.lanes, int64(weights[0][i])+int64(weights[1][i])<<16+int64(weights[2][i])<<32+int64(weights[3][i])<<48)
+		l.lanes = append(l.lanes,
+			int64(weights[0][i])+int64(weights[1][i])<<16+int64(weights[2][i])<<32+int64(weights[3][i])<<48)
 	}
 }
 
@@ -114,7 +115,8 @@ func (l *Layer) fireGeneric(dst []uint32, pitch int, src, taps []uint32, n int) 
 			var even, odd uint64
 			for t := 0; t < len(taps); t += 4 {
 				w, at := (*[16]int64)(lanes[4*t:]), (*[4]uint32)(taps[t:])
-				a, b, c, d := int64(src[int(at[0])+i]), int64(src[int(at[1])+i]), int64(src[int(at[2])+i]), int64(src[int(at[3])+i])
+				a, b := int64(src[int(at[0])+i]), int64(src[int(at[1])+i])
+				c, d := int64(src[int(at[2])+i]), int64(src[int(at[3])+i])
 				low := centre + uint64(a&255*w[0]+a>>8&255*w[1]+b&255*w[4]+b>>8&255*w[5]+
 					c&255*w[8]+c>>8&255*w[9]+d&255*w[12]+d>>8&255*w[13])
 				high := centre + uint64(a>>16&255*w[2]+a>>24*w[3]+b>>16&255*w[6]+b>>24*w[7]+

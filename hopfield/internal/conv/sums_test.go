@@ -76,7 +76,8 @@ func TestExtremesMatchNaiveOnesInPlace(t *testing.T) {
 					wantHigh, wantLow = max(v, values[i+3], values[i+6]), min(v, values[i+3], values[i+6])
 				}
 				if high[i] != wantHigh || low[i] != wantLow {
-					t.Fatalf("%v, byte %d of %d: got %d and %d, want %d and %d", level, i, n, high[i], low[i], wantHigh, wantLow)
+					t.Fatalf("%v, byte %d of %d: got %d and %d, want %d and %d",
+						level, i, n, high[i], low[i], wantHigh, wantLow)
 				}
 			}
 		})

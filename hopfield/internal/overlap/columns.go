@@ -1,6 +1,10 @@
 package overlap
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
+)
 
 // Group is the number of rows whose bits share a 32-bit word of a column.
 const Group = 32
@@ -19,7 +23,7 @@ type Columns struct {
 
 // Transpose returns the matrix with the given rows, which have equal lengths.
 func Transpose(rows [][]uint64) Columns {
-	groups := RoundUp(len(rows), Group) / Group
+	groups := packed.CeilDiv(len(rows), Group)
 	c := Columns{make([]uint32, len(rows[0])*groups*tile), groups}
 	for g := range groups {
 		members := rows[g*Group : min(len(rows), (g+1)*Group)]
@@ -28,7 +32,7 @@ func Transpose(rows [][]uint64) Columns {
 			for r, row := range members {
 				square[r] = row[w]
 			}
-			transposeHalves(&square)
+			packed.TransposeHalves(&square)
 			dst := c.words[(w*groups+g)*tile:][:tile]
 			for i, pair := range square {
 				dst[i], dst[i+Group] = uint32(pair), uint32(pair>>32)
@@ -36,20 +40,6 @@ func Transpose(rows [][]uint64) Columns {
 		}
 	}
 	return c
-}
-
-// transposeHalves transposes the two 32×32 bit matrices that lie side by side
-// in square, by swapping ever smaller off-diagonal blocks.
-func transposeHalves(square *[Group]uint64) {
-	mask := uint64(0x0000ffff0000ffff)
-	for side := 16; side > 0; side, mask = side/2, mask^mask<<(side/2) {
-		for r := 0; r < Group; r = (r + side + 1) &^ side {
-			upper, lower := &square[r&31], &square[(r+side)&31]
-			swap := (*upper>>(side&31) ^ *lower) & mask
-			*upper ^= swap << (side & 31)
-			*lower ^= swap
-		}
-	}
 }
 
 // Rows returns the number of rows, with the padding.
@@ -143,7 +133,7 @@ func (t *Table) Fill(weights []int64, shift int) {
 }
 
 // tableLen is the number of sums for a group when a lookup takes span rows.
-func tableLen(span int) int { return (Group + span - 1) / span << span }
+func tableLen(span int) int { return packed.CeilDiv(Group, span) << span }
 
 // Combine sets dst[i] to the product of column first+i with the table's
 // weights. Both first and len(dst) are multiples of 64.

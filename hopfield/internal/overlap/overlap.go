@@ -19,9 +19,6 @@ import (
 // are a multiple of it long, which spares the kernels a loop for the tail.
 const Lanes = 8
 
-// RoundUp returns the least multiple of unit that is at least n.
-func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
-
 func require(ok bool) {
 	if !ok {
 		panic("overlap: slice lengths do not match")

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // onEveryPath runs test for each instruction set, with the guard pages before
@@ -15,7 +16,9 @@ import (
 func onEveryPath(t *testing.T, test func(t *testing.T, random *rand.Rand, atEnd bool)) {
 	isa.Each(func(level isa.Level) {
 		for _, atEnd := range []bool{false, true} {
-			t.Run(fmt.Sprintf("%v/atEnd=%v", level, atEnd), func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2)), atEnd) })
+			t.Run(fmt.Sprintf("%v/atEnd=%v", level, atEnd), func(t *testing.T) {
+				test(t, rand.New(rand.NewPCG(1, 2)), atEnd)
+			})
 		}
 	})
 }
@@ -135,8 +138,10 @@ func TestColumns(t *testing.T) {
 						t.Fatalf("%d rows: Pack has row %d of column %d wrong", count, r, i)
 					}
 				}
-				if c.Dot(i, values) != dot || int64(combined[i]) != cut || c.Equal(0, i) != likeFirst || !slices.Equal(added, wantAdded) {
-					t.Fatalf("%d rows, column %d: Dot %d, want %d; Combine %d, want %d; Equal %v, want %v; AddTo %v, want %v",
+				if c.Dot(i, values) != dot || int64(combined[i]) != cut || c.Equal(0, i) != likeFirst ||
+					!slices.Equal(added, wantAdded) {
+					t.Fatalf("%d rows, column %d: Dot %d, want %d; Combine %d, want %d; Equal %v, want %v; "+
+						"AddTo %v, want %v",
 						count, i, c.Dot(i, values), dot, combined[i], cut, c.Equal(0, i), likeFirst, added, wantAdded)
 				}
 			}
@@ -208,7 +213,7 @@ func benchmarkBits(b *testing.B, name string, bits int, setup func() (kernel fun
 
 func BenchmarkOverlap(b *testing.B) {
 	for _, size := range []struct{ count, side int }{{16, 105}, {600, 105}, {1000, 28}, {100_000, 28}, {10, 2048}} {
-		words := RoundUp(size.side*size.side, 64*Lanes) / 64
+		words := packed.RoundUp(size.side*size.side, 64*Lanes) / 64
 		rows, probe, dst := filled(size.count*words, rand.Uint64), filled(words, rand.Uint64), make([]int64, size.count)
 		benchmarkBits(b, fmt.Sprintf("%dx%dx%d", size.count, size.side, size.side), 64*len(rows), func() func() {
 			return func() { AddDistances(dst, rows, words, probe) }

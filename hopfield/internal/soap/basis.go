@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 var blas gonum.Implementation
@@ -86,7 +87,8 @@ func (s *Scratch) turnSide(bank, by []float32, size int) {
 func transpose(dst, src []float32, columns, pitch int) {
 	rows := len(dst) / columns
 	for i := 0; i < rows; i += 4 {
-		a, b, c, d := src[i*pitch:][:columns], src[(i+1)*pitch:][:columns], src[(i+2)*pitch:][:columns], src[(i+3)*pitch:][:columns]
+		a, b := src[i*pitch:][:columns], src[(i+1)*pitch:][:columns]
+		c, d := src[(i+2)*pitch:][:columns], src[(i+3)*pitch:][:columns]
 		for j := range a {
 			to := dst[j*rows+i:][:4]
 			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
@@ -98,7 +100,7 @@ func transpose(dst, src []float32, columns, pitch int) {
 // lasts until the next call. It borrows the convolution kernel, since gonum's Sgemm has no AVX.
 func (s *Scratch) multiply(a, b []float32, inner int) (product []float32, pitch int) {
 	rows, columns := len(a)/inner, len(b)/inner
-	pitch = (columns + conv.FloatBlock - 1) / conv.FloatBlock * conv.FloatBlock
+	pitch = packed.RoundUp(columns, conv.FloatBlock)
 	s.left = slices.Grow(s.left[:0], 4*inner)[:4*inner]
 	s.right = append(append(s.right[:0], b...), make([]float32, pitch-columns)...)
 	s.product = append(s.product[:0], make([]float32, rows*pitch)...)

@@ -159,7 +159,8 @@ func (f Field) Peak(radius int) Field {
 }
 
 // Diffuse dithers f in place by Floyd and Steinberg's method, passing on that
-// share of each error, and returns f.
+// share of each error, and returns f. A share below 1 imitates a scanner's
+// text-and-photo mode, which [hopfield.Dither] cannot do.
 func (f Field) Diffuse(share float32) Field {
 	carried, next := make([]float32, f.Width+2), make([]float32, f.Width+2)
 	return f.Fill(func(x, y int) float32 {

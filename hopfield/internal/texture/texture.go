@@ -13,7 +13,9 @@ import (
 
 // Picture returns a square of one kind of texture, chosen at random.
 func Picture(random *rand.Rand, side int) *hopfield.Pattern {
-	kinds := []func(*rand.Rand, Field) Field{diffuse, diffuse, ordered, screen, screen, grainy, grainy, grainy, modules, modules}
+	kinds := []func(*rand.Rand, Field) Field{
+		diffuse, diffuse, ordered, screen, screen, grainy, grainy, grainy, modules, modules,
+	}
 	return kinds[random.IntN(len(kinds))](random, photograph(random, side)).Threshold(0.5)
 }
 

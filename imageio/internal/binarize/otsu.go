@@ -10,7 +10,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
-// MidGrey divides an image that gives no better clue.
+// MidGrey is the level for an image of one tone.
 const MidGrey = 128
 
 // Otsu cuts at the level that makes the variance between ink and paper largest

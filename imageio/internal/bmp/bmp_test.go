@@ -52,8 +52,10 @@ func TestReadAgreesWithLibrary(t *testing.T) {
 			t.Fatal(err)
 		}
 		page, got := pagetest.Decode(t, Read, file)
-		if !bytes.Equal(got.Pix, raster.FromImage(want).Grey.Pix) || page.Resolution != (raster.Resolution{X: 300, Y: 98}) {
-			t.Errorf("file %d: got %v at %v, want %v at 300x98", i, got.Pix, page.Resolution, raster.FromImage(want).Grey.Pix)
+		if !bytes.Equal(got.Pix, raster.FromImage(want).Grey.Pix) ||
+			page.Resolution != (raster.Resolution{X: 300, Y: 98}) {
+			t.Errorf("file %d: got %v at %v, want %v at 300x98",
+				i, got.Pix, page.Resolution, raster.FromImage(want).Grey.Pix)
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"image"
 	"iter"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
@@ -100,8 +101,8 @@ func Memory(size image.Point) int64 {
 func Strengthen(grey *image.Gray, chroma *raster.Chroma) {
 	p := &page{grey: grey, chroma: chroma, step: cellSide(grey.Rect.Max)}
 	p.bounds.Max = grey.Rect.Max.Div(p.step)
-	p.across = (p.bounds.Max.X + tileSide - 1) / tileSide
-	p.tiles = make([]tile, p.across*((p.bounds.Max.Y+tileSide-1)/tileSide))
+	p.across = packed.CeilDiv(p.bounds.Max.X, tileSide)
+	p.tiles = make([]tile, p.across*packed.CeilDiv(p.bounds.Max.Y, tileSide))
 	if !p.findSharpChanges() {
 		return
 	}

@@ -26,7 +26,7 @@ const (
 	// leastProof is the area times the excess past faintest that shows a new pen.
 	// A letter has thousands, and JPEG's ringing beside a coloured line has tens.
 	leastProof = 256
-	// maxPens bounds the time that a page of confetti can take.
+	// maxPens bounds the time that a page with marks of very many colours can take.
 	maxPens = 256
 )
 

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
@@ -146,7 +147,9 @@ func (f *Frame) PlainSampling() bool {
 	return f.step(f.components[0]) == image.Pt(1, 1) && f.components[min(1, len(f.components)-1)].blocks == last.blocks
 }
 
-func divideUp(a, b image.Point) image.Point { return image.Pt((a.X+b.X-1)/b.X, (a.Y+b.Y-1)/b.Y) }
+func divideUp(a, b image.Point) image.Point {
+	return image.Pt(packed.CeilDiv(a.X, b.X), packed.CeilDiv(a.Y, b.Y))
+}
 
 // step returns how many pixels share one sample of c.
 func (f *Frame) step(c component) image.Point {

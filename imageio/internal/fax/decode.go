@@ -54,8 +54,8 @@ func (d *Decoder) Reset(data []byte) {
 // Damaged returns the number of rows that have been patched, in all strips.
 func (d *Decoder) Damaged() int { return d.damaged }
 
-// ReadRow fills words with the next row, leaving the pad bits unclean. Group 3
-// can find its feet again after line noise, so there a garbled row is replaced
+// ReadRow fills words with the next row, and does not clear the pad bits. Group 3
+// can find the next row after line noise, so there a garbled row is replaced
 // by the one above, as a fax machine does. Rows past the code for the end of
 // the page are blank. Both count as damaged.
 func (d *Decoder) ReadRow(words []uint64) error {
@@ -127,7 +127,7 @@ func (d *Decoder) readFramed() bool {
 		d.at++
 	}
 	start := d.at
-	if d.peek() != 0 { // past the data, the last answer stands
+	if d.peek() != 0 { // past the end of the data, closed keeps its value
 		d.closed = framed && d.atEndOfLine()
 	}
 	if twoD && d.readModes() || !twoD && d.readRuns() {
@@ -205,7 +205,9 @@ func (d *Decoder) readModes() bool {
 	return x == d.width
 }
 
-// paint marks each edge, then turns the marks into runs with a running XOR.
+// paint marks each edge, then turns the marks into runs with a running XOR: a pixel is black if an odd
+// number of edges lie at or before it. After the shifts by 1, 2, … 32, each bit is the XOR of the 2, 4, … 64
+// bits that end at it. The carry is all ones if the word before ended in black.
 func paint(words []uint64, edges []int32, width int32) {
 	clear(words)
 	for _, x := range edges {

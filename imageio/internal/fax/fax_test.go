@@ -55,7 +55,8 @@ func TestKnownCodes(t *testing.T) {
 		want := hopfield.MustParsePattern(c.want)
 		got, damaged, err := decode(c.coding, fromBits(c.bits), want.Width(), want.Height())
 		if err != nil || !got.Equal(want) || damaged != c.damaged {
-			t.Errorf("%s: got %q with %d damaged and error %v, want %q with %d", c.name, got, damaged, err, want, c.damaged)
+			t.Errorf("%s: got %q with %d damaged and error %v, want %q with %d",
+				c.name, got, damaged, err, want, c.damaged)
 		}
 	}
 }

@@ -58,8 +58,10 @@ var cases = []struct {
 
 func TestMetadata(t *testing.T) {
 	for _, c := range cases {
-		if page, _ := pagetest.Decode(t, Read, withSegments(t, c.segments)); page.Orientation != c.orientation || page.Resolution != c.resolution {
-			t.Errorf("%s: got %v and %v, want %v and %v", c.name, page.Orientation, page.Resolution, c.orientation, c.resolution)
+		if page, _ := pagetest.Decode(t, Read, withSegments(t, c.segments)); page.Orientation != c.orientation ||
+			page.Resolution != c.resolution {
+			t.Errorf("%s: got %v and %v, want %v and %v",
+				c.name, page.Orientation, page.Resolution, c.orientation, c.resolution)
 		}
 	}
 }
@@ -113,7 +115,8 @@ func furthest(t *testing.T, got, want raster.Pixels) (most int) {
 
 func TestAgreesWithStandardLibrary(t *testing.T) {
 	for _, options := range []string{
-		"-quality 100 -sample 1x1", "-quality 2 -baseline", "-quality 2", "-grayscale -optimize", "-grayscale -sample 2x2 -progressive",
+		"-quality 100 -sample 1x1", "-quality 2 -baseline", "-quality 2", "-grayscale -optimize",
+		"-grayscale -sample 2x2 -progressive",
 		"-sample 2x1", "-sample 1x2 -restart 1", "-sample 4x1 -progressive", "-progressive -quality 95 -sample 1x1",
 		"-rgb", "-rgb -progressive",
 	} {
@@ -181,9 +184,11 @@ func expectAsLibjpeg(t *testing.T, file []byte) {
 // The files are an even colour, which the standard library also decodes.
 func TestAdobeCMYK(t *testing.T) {
 	for _, transform := range []byte{0, 2} {
-		file := dct.AppendSegment([]byte("\xff\xd8"), 0xee, append([]byte("Adobe\x00\x64\x00\x00\x00\x00"), transform)...)
+		file := dct.AppendSegment([]byte("\xff\xd8"), 0xee,
+			append([]byte("Adobe\x00\x64\x00\x00\x00\x00"), transform)...)
 		file = dct.AppendSegment(file, dct.QuantTables, append([]byte{0}, bytes.Repeat([]byte{200}, 64)...)...)
-		file = dct.AppendSegment(file, dct.BaselineFrame, 8, 0, 8, 0, 8, 4, 1, 0x11, 0, 2, 0x11, 0, 3, 0x11, 0, 4, 0x11, 0)
+		file = dct.AppendSegment(file, dct.BaselineFrame, 8, 0, 8, 0, 8, 4, 1, 0x11, 0, 2, 0x11, 0, 3, 0x11,
+			0, 4, 0x11, 0)
 		oneCode := "\x01" + strings.Repeat("\x00", 15)
 		file = dct.AppendSegment(file, dct.HuffmanTables, []byte("\x00"+oneCode+"\x02\x10"+oneCode+"\x00")...)
 		file = dct.AppendSegment(file, dct.StartOfScan, 4, 1, 0, 2, 0, 3, 0, 4, 0, 0, 63, 0)

@@ -22,14 +22,16 @@ var files = map[string]string{
 	"raw after CRLF":    "P5\r\n3 1\r\n255\r\n\x00\xff\x00",
 	"raw 16-bit":        "P5 3 1 4095\n\x00\x00\x0f\xff\x00\x00",
 	"raw colour":        "P6 3 1 15\n\x00\x00\x00\x0f\x0f\x0f\x00\x00\x00",
-	"PAM with alpha":    "P7\nWIDTH 3\nHEIGHT 1\nDEPTH 2\nMAXVAL 1\nTUPLTYPE BLACKANDWHITE_ALPHA\nENDHDR\n\x00\x01\x00\x00\x00\x01",
-	"two images":        "P4 3 1\n\xa0P1 1 1 0",
+	"PAM with alpha": "P7\nWIDTH 3\nHEIGHT 1\nDEPTH 2\nMAXVAL 1\nTUPLTYPE " +
+		"BLACKANDWHITE_ALPHA\nENDHDR\n\x00\x01\x00\x00\x00\x01",
+	"two images": "P4 3 1\n\xa0P1 1 1 0",
 }
 
 func TestRead(t *testing.T) {
 	for name, file := range files {
 		t.Run(name, func(t *testing.T) {
-			if _, got := pagetest.Decode(t, Read, []byte(file)); !Sniff([]byte(file)) || !bytes.Equal(got.Pix, []byte{0, 255, 0}) {
+			if _, got := pagetest.Decode(t, Read, []byte(file)); !Sniff([]byte(file)) ||
+				!bytes.Equal(got.Pix, []byte{0, 255, 0}) {
 				t.Errorf("not recognized, or read as %v", got.Pix)
 			}
 		})

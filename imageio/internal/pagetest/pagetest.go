@@ -85,7 +85,8 @@ func Segment(marker byte, body string) string {
 
 // EXIF returns a block that holds only an orientation.
 func EXIF(orientation byte) string {
-	return "MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string([]byte{orientation}) + "\x00\x00\x00\x00\x00\x00"
+	return "MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + string([]byte{orientation}) +
+		"\x00\x00\x00\x00\x00\x00"
 }
 
 // Run returns the output of an outside program. Without the program the test is
@@ -148,7 +149,8 @@ func WebP(kind, body string) string {
 		return string(binary.LittleEndian.AppendUint32([]byte(kind), uint32(len(body)))) + body + "\x00"[:len(body)%2]
 	}
 	const pixels = "\x2f\x02\x40\x00\x00\x0f\x30\xff\xf3\x3f\xff\xf3\x1f\x78\x50\x90\xb6\x01\x8b\xba\x1b\xd1\xff\xe8\x01\x00"
-	return chunk("RIFF", "WEBP"+chunk("VP8X", "\x0c\x00\x00\x00\x02\x00\x00\x01\x00\x00")+chunk("VP8L", pixels)+chunk(kind, body))
+	return chunk("RIFF",
+		"WEBP"+chunk("VP8X", "\x0c\x00\x00\x00\x02\x00\x00\x01\x00\x00")+chunk("VP8L", pixels)+chunk(kind, body))
 }
 
 // Decode returns the first page of a file, and its grey levels.
@@ -165,7 +167,9 @@ func Decode(t *testing.T, read func(*raster.Source) ([]raster.Page, error), file
 	if pixels.Bits == nil {
 		return pages[0], pixels.Grey
 	}
-	return pages[0], Paint(pixels.Bits, func(x, y int, _ bool) float64 { return float64(pixels.Tones[pixels.Bits.ColorIndexAt(x, y)]) })
+	return pages[0], Paint(pixels.Bits, func(x, y int, _ bool) float64 {
+		return float64(pixels.Tones[pixels.Bits.ColorIndexAt(x, y)])
+	})
 }
 
 // Encode returns the file that an encoder makes of one pattern.

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/fax"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/object"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/pdf/pdfium"
@@ -234,7 +235,7 @@ func (p *picture) decodeFax() (raster.Pixels, error) {
 	decoder := fax.NewDecoder(coding, columns)
 	decoder.Aligned, decoder.Framed = p.codec.Parms["EncodedByteAlign"] == true, p.codec.Parms["EndOfLine"] == true
 	decoder.Reset(data)
-	bits, row := hopfield.NewPattern(p.size.X, p.size.Y), make([]uint64, (columns+63)/64)
+	bits, row := hopfield.NewPattern(p.size.X, p.size.Y), make([]uint64, packed.Words(columns))
 	for y := range p.size.Y {
 		if err := decoder.ReadRow(row); err != nil {
 			return raster.Pixels{}, err

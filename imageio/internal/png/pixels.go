@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
@@ -135,8 +136,8 @@ func (f *file) eachRow(l raster.Layout, use func(p pass, y int, row []byte)) err
 	}
 	return raster.Inflate(&dataReader{src: f.src, chunks: f.data}, func(r io.Reader) error {
 		for _, p := range passes {
-			size := f.size.Sub(p.first).Add(p.step).Sub(image.Pt(1, 1))
-			size = image.Pt(size.X/p.step.X, size.Y/p.step.Y)
+			size := f.size.Sub(p.first)
+			size = image.Pt(packed.CeilDiv(max(size.X, 0), p.step.X), packed.CeilDiv(max(size.Y, 0), p.step.Y))
 			err := s.readRows(r, l, size, func(y int, row []byte) { use(p, p.first.Y+y*p.step.Y, row) })
 			if err != nil {
 				return err

@@ -90,7 +90,8 @@ func everyKind(width, height int) (files [][]byte) {
 	}{
 		{grey, "\x01\x02\x04\x08\x10", ""}, {grey, "\x01\x02\x04\x08\x10", clearBlack(1)},
 		{indexed, "\x01\x02\x04\x08", palette + pagetest.Chunk("tRNS", "\x40")},
-		{rgb, "\x08\x10", ""}, {rgb, "\x08\x10", clearBlack(3)}, {greyAlpha, "\x08\x10", ""}, {rgbAlpha, "\x08\x10", ""},
+		{rgb, "\x08\x10", ""}, {rgb, "\x08\x10", clearBlack(3)}, {greyAlpha, "\x08\x10", ""},
+		{rgbAlpha, "\x08\x10", ""},
 	} {
 		for _, depth := range []byte(kind.depths) {
 			for interlace := range byte(2) {
@@ -173,7 +174,8 @@ func TestSizeStaysNearLibpngs(t *testing.T) {
 	for name, p := range map[string]*hopfield.Pattern{
 		"text": text, "specks": pagetest.Speckled(text, 0.002, 1), "noisy": pagetest.Speckled(text, 0.05, 1),
 		"static": pagetest.Random(800, 600, 0.3), "weave": weave, "blank": hopfield.NewPattern(1728, 2376),
-		"glyph": pagetest.Text(105, 105), "noisy glyph": pagetest.Random(105, 105, 0.2), "icon": pagetest.Random(28, 28, 0.1),
+		"glyph": pagetest.Text(105, 105), "noisy glyph": pagetest.Random(105, 105, 0.2),
+		"icon": pagetest.Random(28, 28, 0.1),
 	} {
 		ours := pagetest.Encode(t, NewEncoder, p)
 		expectAsStandard(t, ours)

@@ -116,7 +116,7 @@ func appendChunk(dst []byte, kind string, body []byte) []byte {
 func (s *scratch) choose(p *hopfield.Pattern) *deflater {
 	blank := 0
 	for _, word := range p.Words() {
-		blank += bits.TrailingZeros64(word) / 64
+		blank += bits.TrailingZeros64(word) / 64 // 1 if the word is zero
 	}
 	if 4*blank > len(p.Words()) {
 		return &matching

@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A Canvas gathers a page from stored rows, in any order. It keeps luma, and
@@ -51,7 +52,7 @@ func (c *Canvas) SetRow(x, y int, row []byte) { c.SetEvery(1, x, y, row) }
 // SetEvery is SetRow for pixels that lie step apart.
 func (c *Canvas) SetEvery(step, x, y int, row []byte) {
 	grey := c.pixels.Grey
-	n := min((grey.Rect.Max.X-x+step-1)/step, 8*len(row)/(c.Samples*c.depth()))
+	n := min(packed.CeilDiv(grey.Rect.Max.X-x, step), 8*len(row)/(c.Samples*c.depth()))
 	at, luma, unpacked := y*grey.Stride+x, c.y[:n], c.unpacked[:n*c.Samples]
 	coloured := c.convert(luma, c.cb, c.cr, c.Unpack(unpacked, row))
 	spread(grey.Pix[at:], luma, step)

@@ -7,6 +7,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // An Orientation is the value of the TIFF and EXIF tag of that name. Anything
@@ -86,16 +87,14 @@ func (o Orientation) Upright(p *hopfield.Pattern) *hopfield.Pattern {
 }
 
 func mirrorRows(p *hopfield.Pattern) {
-	pad := uint(-p.Width() & 63)
-	reversed := make([]uint64, p.Stride()+1)
+	pad := 64*p.Stride() - p.Width() // reversing a row's words moves these bits to its start
+	reversed := make([]uint64, p.Stride())
 	for y := range p.Height() {
 		row := p.Row(y)
 		for i, word := range row {
 			reversed[len(row)-1-i] = bits.Reverse64(word)
 		}
-		for i := range row {
-			row[i] = reversed[i]>>pad | reversed[i+1]<<(64-pad)
-		}
+		packed.Copy(row, reversed, pad)
 	}
 }
 
@@ -107,22 +106,11 @@ func transpose(p *hopfield.Pattern) *hopfield.Pattern {
 			for y := range min(64, p.Height()-64*j) {
 				block[y] = p.Row(64*j + y)[i]
 			}
-			transposeBlock(&block)
+			packed.Transpose(&block)
 			for y := range min(64, out.Height()-64*i) {
 				out.Row(64*i + y)[j] = block[y]
 			}
 		}
 	}
 	return out
-}
-
-// transposeBlock swaps the off-diagonal quarters of ever smaller squares.
-func transposeBlock(block *[64]uint64) {
-	for half, mask := 32, uint64(1<<32-1); half > 0; half, mask = half/2, mask^mask<<(half/2) {
-		for y := 0; y < 64; y = (y + half + 1) &^ half {
-			differ := (block[y]>>half ^ block[y+half]) & mask
-			block[y] ^= differ << half
-			block[y+half] ^= differ
-		}
-	}
 }

@@ -3,16 +3,18 @@ package raster
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // RowBytes returns the length of a stored row of so many bits.
-func RowBytes(bitCount int) int { return (bitCount + 7) / 8 }
+func RowBytes(bitCount int) int { return packed.CeilDiv(bitCount, 8) }
 
 // reverseInBytes converts between a pattern's bit order and that of the file
 // formats, which put the first pixel in each byte's highest bit.
 func reverseInBytes(word uint64) uint64 { return bits.ReverseBytes64(bits.Reverse64(word)) }
 
-// PackRow fills words from a stored 1-bit row. It leaves the pad bits unclean.
+// PackRow fills words from a stored 1-bit row. It does not clear the pad bits.
 func PackRow(words []uint64, row []byte) {
 	whole := len(row) / 8
 	for i := range words[:whole] {

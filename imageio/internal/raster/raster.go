@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // The limits on one page, which package imageio publishes.
@@ -71,7 +72,7 @@ func CheckSize(size image.Point) error {
 func Area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }
 
 // PackedBytes returns the memory that a pattern of the given size takes.
-func PackedBytes(size image.Point) int64 { return int64(size.X+63) / 64 * 8 * int64(size.Y) }
+func PackedBytes(size image.Point) int64 { return int64(packed.Words(size.X)) * 8 * int64(size.Y) }
 
 // Resolution is in pixels per inch. Zero means unknown.
 type Resolution struct{ X, Y float64 }

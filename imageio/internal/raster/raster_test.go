@@ -42,13 +42,15 @@ func TestToGreyAgreesWithDrawingOverWhite(t *testing.T) {
 		SubImage(image.Rectangle) image.Image
 	}
 	for _, img := range []picture{
-		image.NewGray(bounds), image.NewGray16(bounds), image.NewRGBA(bounds), image.NewRGBA64(bounds), image.NewNRGBA(bounds),
+		image.NewGray(bounds), image.NewGray16(bounds), image.NewRGBA(bounds), image.NewRGBA64(bounds),
+		image.NewNRGBA(bounds),
 		image.NewNRGBA64(bounds), image.NewCMYK(bounds), image.NewAlpha(bounds),
 		image.NewPaletted(bounds, append(color.Palette{color.Transparent}, palette.WebSafe...)),
 	} {
 		for i := range bounds.Dx() * bounds.Dy() {
 			c := random.Uint32()
-			img.Set(bounds.Min.X+i%bounds.Dx(), bounds.Min.Y+i/bounds.Dx(), color.NRGBA{uint8(c), uint8(c >> 8), uint8(c >> 16), uint8(c >> 24)})
+			img.Set(bounds.Min.X+i%bounds.Dx(), bounds.Min.Y+i/bounds.Dx(),
+				color.NRGBA{uint8(c), uint8(c >> 8), uint8(c >> 16), uint8(c >> 24)})
 		}
 		paper, got := image.NewRGBA64(part), raster.FromImage(img.SubImage(part)).Grey
 		draw.Draw(paper, part, image.White, image.Point{}, draw.Src)

@@ -14,6 +14,7 @@ import (
 
 	tifflzw "golang.org/x/image/tiff/lzw"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
@@ -83,8 +84,8 @@ func (d *directory) blocks(planes int) (*blocks, error) {
 	if b.block.X > max(2*b.page.X, 1<<13) {
 		return nil, fmt.Errorf("its tiles are %d wide, on a page of %d", b.block.X, b.page.X)
 	}
-	b.across = (b.page.X + b.block.X - 1) / b.block.X
-	b.count = b.across * ((b.page.Y + b.block.Y - 1) / b.block.Y)
+	b.across = packed.CeilDiv(b.page.X, b.block.X)
+	b.count = b.across * packed.CeilDiv(b.page.Y, b.block.Y)
 	if d.isOneStream() {
 		offset, length := d.interchange()
 		b.offsets, b.counts = []int64{offset}, []int64{length}

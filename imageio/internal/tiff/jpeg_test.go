@@ -84,7 +84,9 @@ func oldStyles(jpeg []byte) map[string][]byte {
 	for s := (dct.Segment{}); s.Marker != dct.StartOfScan; {
 		scanStart = int(s.End)
 		s, _ = dct.NextSegment(raster.InMemory(jpeg), s.End)
-		kind := map[byte]tag{dct.QuantTables: tagJPEGQuantTables, dct.HuffmanTables: tagJPEGDCTables + tag(s.Body[0]>>4)}
+		kind := map[byte]tag{
+			dct.QuantTables: tagJPEGQuantTables, dct.HuffmanTables: tagJPEGDCTables + tag(s.Body[0]>>4),
+		}
 		if t, ok := kind[s.Marker]; ok {
 			at := uint16(start + int(s.End) - len(s.Body) + 1)
 			tables[t] = append(tables[t], slices.Repeat([]uint16{at}, 1+len(tables[t]))...) // Cb and Cr share
@@ -98,7 +100,9 @@ func oldStyles(jpeg []byte) map[string][]byte {
 		return pageOf(3, all, string(data))
 	}
 	stream := func(length int) fields { return fields{tagJPEGStream: {start}, tagJPEGStreamBytes: {uint16(length)}} }
-	strips, cut := fields{tagRowsPerStrip: {16}, tagStripOffsets: offsets, tagStripByteCounts: counts}, slices.Concat(header, data)
+	strips, cut := fields{
+		tagRowsPerStrip: {16}, tagStripOffsets: offsets, tagStripByteCounts: counts,
+	}, slices.Concat(header, data)
 	from := func(at int) fields {
 		return fields{tagStripOffsets: {uint16(at)}, tagStripByteCounts: {uint16(len(jpeg) - at)}}
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/fax"
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
@@ -35,7 +36,7 @@ func (d *directory) decode() (raster.Pixels, error) {
 
 // readBits fills p and returns the number of fax rows that it had to patch.
 func (b *blocks) readBits(p *hopfield.Pattern) (damaged int, err error) {
-	words, row := make([]uint64, (b.block.X+63)/64), make([]byte, raster.RowBytes(b.block.X))
+	words, row := make([]uint64, packed.Words(b.block.X)), make([]byte, raster.RowBytes(b.block.X))
 	var decoder *fax.Decoder
 	if coding, ok := b.faxCoding(); ok {
 		decoder = fax.NewDecoder(coding, b.block.X)
@@ -94,17 +95,11 @@ func (b *blocks) readFax(p *hopfield.Pattern, i int, decoder *fax.Decoder, words
 	return nil
 }
 
-// place ORs the first width bits of src into dst, starting at bit x.
+// place ORs the first width bits of src into dst, starting at bit x. It clears the rest of their last word in src.
 func place(dst, src []uint64, x, width int) {
-	dst, src = dst[x/64:], src[:(width+63)/64]
-	src[len(src)-1] &= ^uint64(0) >> (-width & 63)
-	shift := uint(x & 63)
-	for i, word := range src {
-		dst[i] |= word << shift
-		if spill := word >> (64 - shift); spill != 0 {
-			dst[i+1] |= spill
-		}
-	}
+	src = src[:packed.Words(width)]
+	src[len(src)-1] &= packed.Span(0, width-64*(len(src)-1))
+	packed.Or(dst, src, x)
 }
 
 func (b *blocks) readTones(s *samples) (raster.Pixels, error) {

@@ -51,7 +51,8 @@ func build(pages ...testPage) []byte {
 				}
 				values = order.AppendUint16(values, value)
 			}
-			entries = order.AppendUint32(order.AppendUint16(order.AppendUint16(entries, uint16(t)), typeShort), uint32(len(all[t])))
+			entries = order.AppendUint32(order.AppendUint16(order.AppendUint16(entries, uint16(t)), typeShort),
+				uint32(len(all[t])))
 			if len(values) > 4 {
 				file, values = append(file, values...), order.AppendUint32(nil, uint32(len(file)))
 			}
@@ -79,7 +80,8 @@ func layouts() map[string]testPage {
 	}
 	withJPEG := func(levels ...byte) string {
 		var photo bytes.Buffer
-		_ = jpeg.Encode(&photo, &image.Gray{Pix: levels, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}, &jpeg.Options{Quality: 100})
+		_ = jpeg.Encode(&photo, &image.Gray{Pix: levels, Stride: 2, Rect: image.Rect(0, 0, 2, 1)},
+			&jpeg.Options{Quality: 100})
 		return photo.String()
 	}
 	return map[string]testPage{
@@ -213,7 +215,9 @@ func everyRun() *hopfield.Pattern {
 }
 
 func TestBilevelAgainstLibtiff(t *testing.T) {
-	want := []*hopfield.Pattern{pagetest.Text(1001, 300), pagetest.Random(65, 70, 0.5), everyRun(), pagetest.Random(1, 1, 1)}
+	want := []*hopfield.Pattern{
+		pagetest.Text(1001, 300), pagetest.Random(65, 70, 0.5), everyRun(), pagetest.Random(1, 1, 1),
+	}
 	ours := write(t, want...)
 	for _, options := range []string{
 		"-c none", "-c g4", "-c g4 -r 7 -B -f lsb2msb", "-c g4 -t -w 80 -l 48", "-c g4 -8",
@@ -226,7 +230,8 @@ func TestBilevelAgainstLibtiff(t *testing.T) {
 		}
 		for i, page := range pages {
 			got, err := page.Decode()
-			if err != nil || !got.Bits.Equal(want[i]) || got.DamagedRows != 0 || page.Resolution != (raster.Resolution{X: 204, Y: 98}) {
+			if err != nil || !got.Bits.Equal(want[i]) || got.DamagedRows != 0 ||
+				page.Resolution != (raster.Resolution{X: 204, Y: 98}) {
 				t.Errorf("%s, page %d: pixels or resolution differ, or error %v", options, i, err)
 			}
 		}
@@ -244,13 +249,16 @@ func TestGroup4IsLibtiffsBitForBit(t *testing.T) {
 
 func TestGreyAgainstLibtiff(t *testing.T) {
 	const width, height = 37, 21
-	data := pagetest.Paint(hopfield.NewPattern(6*width, height), func(x, y int, _ bool) float64 { return float64(x * x * (y + 1) % 251) }).Pix
+	data := pagetest.Paint(hopfield.NewPattern(6*width, height), func(x, y int, _ bool) float64 {
+		return float64(x * x * (y + 1) % 251)
+	}).Pix
 	for depth, options := range map[uint16][]string{
 		8:  {"-c lzw:2", "-c packbits -r 4", "-c zip:2 -p separate -t -w 16 -l 16"},
 		16: {"-c lzw:2 -B", "-c zip:2 -8 -t -w 16 -l 16"},
 	} {
 		plain := build(testPage{fields{
-			tagWidth: {width}, tagHeight: {height}, tagPhotometric: {rgb}, tagSamplesPerPixel: {3}, tagBitsPerSample: {depth, depth, depth},
+			tagWidth: {width}, tagHeight: {height}, tagPhotometric: {rgb}, tagSamplesPerPixel: {3},
+			tagBitsPerSample: {depth, depth, depth},
 		}, string(data[:len(data)*int(depth)/16])})
 		_, want := pagetest.Decode(t, Read, plain)
 		for _, option := range options {

@@ -34,7 +34,9 @@ func startBrowser(t *testing.T) browser {
 		}
 		t.Skip(err)
 	}
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(program), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
 	for _, flag := range []string{
 		"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-dev-shm-usage",
 		"disable-background-networking", "disable-component-update", "disable-sync",

@@ -130,7 +130,8 @@ func viewsAndSlider(b browser) {
 
 	b.click("#overlay")
 	b.drag("divider", -300)
-	b.expect(`byId("split").value < 30 && getComputedStyle(byId("right")).clipPath.includes(byId("split").value)`, "true")
+	b.expect(`byId("split").value < 30 && getComputedStyle(byId("right")).clipPath.includes(byId("split").value)`,
+		"true")
 }
 
 // reviewPage has a grey page that lost two faint marks, a doubtful black-and-white one, and two that are not.
@@ -145,7 +146,8 @@ func reviewPage(t *testing.T) []byte {
 		}
 	}
 	dirty := report.Images{Noisy: blot(blank.Clone(), marks[0].Bounds()), Restored: blank}
-	j.add(report.Row{Name: "a.tif", Page: 1, Cleaning: &report.Cleaning{Dirt: 1, Doubt: 0.5, Removals: marks[:1]}}, dirty)
+	j.add(report.Row{Name: "a.tif", Page: 1, Cleaning: &report.Cleaning{Dirt: 1, Doubt: 0.5, Removals: marks[:1]}},
+		dirty)
 	j.add(report.Row{Name: "a.tif", Page: 2, Cleaning: &report.Cleaning{Dirt: 1, Doubt: 0.1}}, dirty)
 	j.add(report.Row{Name: "caf\xe9.png", Cleaning: &report.Cleaning{}}, report.Images{Noisy: blank, Restored: blank})
 	j.add(report.Row{Name: "grey/頁.jpg", Cleaning: &report.Cleaning{Binarized: true, Doubt: 0.9, Removals: marks}},
@@ -173,7 +175,8 @@ func stepThroughMarks(b browser) {
 
 func flagAndSave(b browser) {
 	downloads := b.TempDir()
-	call(b, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
+	call(b, cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
 	b.press("f]f]f]fff")
 	b.do(chromedp.Reload())
 	b.expectText("flags", "4")
@@ -253,7 +256,8 @@ func walkByTab(b browser) {
 
 func filterValues(b browser) {
 	for _, c := range [][2]string{
-		{"5%", "8"}, {"0.45", "8"}, {"45 %", "8"}, {".05", "8"}, {"doubtful", "12"}, {"sync", "12"}, {"HEBB long 15%", "4"},
+		{"5%", "8"}, {"0.45", "8"}, {"45 %", "8"}, {".05", "8"}, {"doubtful", "12"}, {"sync", "12"},
+		{"HEBB long 15%", "4"},
 	} {
 		b.filter(c[0])
 		b.expectText("range", "1–"+c[1]+" of "+c[1])
@@ -296,7 +300,9 @@ func onPhones(b browser) {
 
 func darkMode(b browser) {
 	const colours = `[getComputedStyle(document.body).backgroundColor, getComputedStyle(document.querySelector("svg text")).color]`
-	for _, c := range [][2]string{{"dark", "rgb(21, 24, 27),rgb(228, 232, 235)"}, {"light", "rgb(255, 255, 255),rgb(22, 25, 28)"}} {
+	for _, c := range [][2]string{
+		{"dark", "rgb(21, 24, 27),rgb(228, 232, 235)"}, {"light", "rgb(255, 255, 255),rgb(22, 25, 28)"},
+	} {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: c[0]}}
 		call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 		b.expect(colours, c[1])
@@ -349,5 +355,6 @@ func version1Page(t *testing.T) []byte {
 }
 
 func version1(b browser) {
-	b.expect(`[byId("viewer").hidden, byId("no-pictures").hidden, byId("rows").tBodies[0].rows.length > 0]`, "true,false,true")
+	b.expect(`[byId("viewer").hidden, byId("no-pictures").hidden, byId("rows").tBodies[0].rows.length > 0]`,
+		"true,false,true")
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // Pages are weighed in cells half a word wide.
@@ -23,7 +24,7 @@ type Map struct {
 
 // New returns an empty map for pages of one size.
 func New(page image.Point) *Map {
-	cells := image.Pt((page.X+63)/64*2, (page.Y+cellHeight-1)/cellHeight)
+	cells := image.Pt(2*packed.Words(page.X), packed.CeilDiv(page.Y, cellHeight))
 	return &Map{page, cells, make([]int64, cells.X*cells.Y)}
 }
 
@@ -49,6 +50,7 @@ func (m *Map) Add(from, to *hopfield.Pattern) {
 			ink := before&after | fromAbove[i]&toAbove[i] | fromBelow[i]&toBelow[i]
 			paper := ^((before | after) & (fromAbove[i] | toAbove[i]) & (fromBelow[i] | toBelow[i]))
 			onOutline := changed & (ink<<1 | ink | ink>>1) & (paper<<1 | paper | paper>>1)
+			// A clumped change is the middle of three in a row or column, or the corner of a square of four.
 			clumped := changed & (changed<<1&(changed>>1) | above&below | changed>>1&below&(below>>1))
 			edges := after ^ toAbove[i]
 			for half := range 2 {
@@ -81,7 +83,7 @@ func (m *Map) Take(size image.Point) image.Rectangle {
 func (m *Map) TakeAt(centre, size image.Point) image.Rectangle {
 	crop := Around(centre, size, m.page)
 	for y := crop.Min.Y / cellHeight; y*cellHeight < crop.Max.Y; y++ {
-		clear(m.weights[y*m.cells.X:][crop.Min.X/cellWidth : (crop.Max.X+cellWidth-1)/cellWidth])
+		clear(m.weights[y*m.cells.X:][crop.Min.X/cellWidth : packed.CeilDiv(crop.Max.X, cellWidth)])
 	}
 	return crop
 }

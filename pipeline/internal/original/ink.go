@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 const (
@@ -55,7 +56,7 @@ func Ink(tones *image.Gray, result *hopfield.Pattern) *hopfield.Pattern {
 		words, limits := marked.Row(y), dark.row(y/cellSide)
 		row := rowOf(tones, y)
 		for x, limit := range limits {
-			words[x/8] |= below(eightAt(row, x*cellSide), limit) << (x % 8 * 8)
+			words[x/8] |= packed.BytesBelow(eightAt(row, x*cellSide), limit) << (x % 8 * 8)
 		}
 	}
 
@@ -121,7 +122,7 @@ func (l levels) darkBelow(paper uint8) uint8 {
 // darkHalf has a bit set for each of the 64 pixels from x on that is nearer to ink than to paper.
 func (l levels) darkHalf(row []uint8, x int) (word uint64) {
 	for bit := 0; bit < 64 && x+bit < len(row); bit += 8 {
-		word |= below(eightAt(row, x+bit), l.light) << bit
+		word |= packed.BytesBelow(eightAt(row, x+bit), l.light) << bit
 	}
 	return word
 }
@@ -154,7 +155,7 @@ func (c cells) row(y int) []uint8 { return c.greys[y*c.width:][:c.width] }
 // paperOf estimates the paper under each cell by a morphological closing, which fills in marks and
 // keeps shadows. The erosion reaches a cell further, so the edge of a shadow is not taken for a mark.
 func paperOf(tones *image.Gray) cells {
-	size := tones.Rect.Size().Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)
+	size := image.Pt(packed.CeilDiv(tones.Rect.Dx(), cellSide), packed.CeilDiv(tones.Rect.Dy(), cellSide))
 	paper := cells{make([]uint8, size.X*size.Y), size.X}
 	for y := 0; y < tones.Rect.Dy(); y += 2 {
 		row, lightest := rowOf(tones, y), paper.row(y/cellSide)
@@ -267,17 +268,4 @@ func eightAt(row []uint8, x int) uint64 {
 func mean(greys uint64) uint8 {
 	const evenBytes, everyLane = 0x00ff00ff00ff00ff, 0x0001000100010001
 	return uint8((greys&evenBytes + greys>>8&evenBytes) * everyLane >> 48 / 8)
-}
-
-// below sets bit i of its result if byte i of greys is less than limit.
-//
-// A byte is less than limit when adding limit to its complement, 255 − grey, carries out of the byte.
-// The low seven bits are added apart, so that no carry crosses bytes, and the carry out is the majority
-// of the two top bits and the carry into them. The multiplication then moves bit 8i to bit 56+i.
-func below(greys uint64, limit uint8) uint64 {
-	const everyByte, topBits, gather = 0x0101010101010101, 0x8080808080808080, 0x0102040810204080
-	a, b := ^greys, uint64(limit)*everyByte
-	carryIn := a&^topBits + b&^topBits
-	carryOut := (a&b | (a|b)&carryIn) & topBits
-	return carryOut >> 7 * gather >> 56
 }

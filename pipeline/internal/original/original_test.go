@@ -7,6 +7,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/noise"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/imageio"
 )
 
@@ -52,7 +53,8 @@ func TestInkShowsWhatTheResultDroppedOrBlackedOut(t *testing.T) {
 	}
 
 	// With no ink kept, there is only the paper to go by.
-	if lost := Ink(page, hopfield.NewPattern(601, 403)); !lost.Ink(40, 151) || !lost.Ink(300, 22) || lost.Ink(300, 380) {
+	if lost := Ink(page, hopfield.NewPattern(601, 403)); !lost.Ink(40, 151) || !lost.Ink(300, 22) ||
+		lost.Ink(300, 380) {
 		t.Error("a page that lost everything does not show it")
 	}
 }
@@ -78,8 +80,9 @@ func TestWordArithmeticAgainstNaive(t *testing.T) {
 				want |= 1 << i
 			}
 		}
-		if below(greys, limit) != want || mean(greys) != uint8(sum/8) {
-			t.Fatalf("%016x: %08b are below %d and the mean is %d", greys, below(greys, limit), limit, mean(greys))
+		if packed.BytesBelow(greys, limit) != want || mean(greys) != uint8(sum/8) {
+			t.Fatalf("%016x: %08b are below %d and the mean is %d",
+				greys, packed.BytesBelow(greys, limit), limit, mean(greys))
 		}
 	}
 }

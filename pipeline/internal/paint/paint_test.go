@@ -20,7 +20,9 @@ func TestChangesAgainstNaive(t *testing.T) {
 			want := Paper
 			if p := image.Pt(i%200, i/200).Sub(at); p.Y >= 0 {
 				p = p.Div(scale)
-				want = [2][2]Color{{Paper, Added}, {Removed, unchangedInk}}[from.ColorIndexAt(p.X, p.Y)][to.ColorIndexAt(p.X, p.Y)]
+				want = [2][2]Color{
+					{Paper, Added}, {Removed, unchangedInk},
+				}[from.ColorIndexAt(p.X, p.Y)][to.ColorIndexAt(p.X, p.Y)]
 			}
 			if Color(got) != want {
 				t.Fatalf("scale %d: pixel %d is %d, want %d", scale, i, got, want)
@@ -50,13 +52,16 @@ func TestOneChangeTintsAThumbnail(t *testing.T) {
 	to.Flip(70, 3)
 	c := New(2, 1)
 	c.ChangesThumbnail(image.Point{}, from, to, 50)
-	if removed, added := Color(c.Pix[0]), Color(c.Pix[1]); removed < Removed || removed > Diverging(-0.25) || added < Diverging(0.25) {
+	if removed, added := Color(c.Pix[0]), Color(c.Pix[1]); removed < Removed || removed > Diverging(-0.25) ||
+		added < Diverging(0.25) {
 		t.Errorf("the colours are %d and %d", removed, added)
 	}
 }
 
 func TestWrapKeepsEveryLetter(t *testing.T) {
-	for _, text := range []string{"scans/box 12/folder 3/a rather long name.png", strings.Repeat("W", 99), "文字化け\xff.png", "a · bb cc · d"} {
+	for _, text := range []string{
+		"scans/box 12/folder 3/a rather long name.png", strings.Repeat("W", 99), "文字化け\xff.png", "a · bb cc · d",
+	} {
 		for _, width := range []int{1, 60, 200} {
 			lines := Body.Wrap(text, width)
 			tooWide := func(line string) bool { return Body.Width(line) > width && len([]rune(line)) > 1 }

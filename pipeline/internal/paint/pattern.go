@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // unchangedInk is pale, so that single coloured pixels show beside it.
@@ -55,7 +56,7 @@ func (c *Canvas) Tones(at image.Point, tones *image.Gray) {
 
 // Shrunk returns the size of a thumbnail.
 func Shrunk(size image.Point, shrink int) image.Point {
-	return size.Add(image.Pt(shrink-1, shrink-1)).Div(shrink)
+	return image.Pt(packed.CeilDiv(size.X, shrink), packed.CeilDiv(size.Y, shrink))
 }
 
 // Thumbnail draws p with one grey pixel for each square whose side is shrink.

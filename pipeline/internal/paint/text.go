@@ -81,7 +81,8 @@ func (c *Canvas) Text(at image.Point, style Style, grey Color, text string) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			line := c.Pix[c.PixOffset(r.Min.X, y):][:r.Dx()]
 			for x, cover := range g.shape.Pix[g.shape.PixOffset(r.Min.X-at.X, y-at.Y):][:r.Dx()] {
-				if shade := uint8((int(cover)*int(grey) + 127) / 255); shade > 0 && (shade > line[x] || line[x] > uint8(Ink)) {
+				shade := uint8((int(cover)*int(grey) + 127) / 255)
+				if shade > 0 && (shade > line[x] || line[x] > uint8(Ink)) {
 					line[x] = shade
 				}
 			}
@@ -145,7 +146,8 @@ func (s Style) face() font.Face {
 	case Title:
 		typeface = heading
 	}
-	return must(opentype.NewFace(typeface(), &opentype.FaceOptions{Size: float64(s.size()), DPI: 72, Hinting: font.HintingFull}))
+	return must(opentype.NewFace(typeface(),
+		&opentype.FaceOptions{Size: float64(s.size()), DPI: 72, Hinting: font.HintingFull}))
 }
 
 func (s Style) render(r rune) *glyph {

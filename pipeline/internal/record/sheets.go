@@ -33,7 +33,8 @@ func PlanSheets(plan *output.Plan, dir, suffix string, options sheet.Options) *S
 	if dir == "" {
 		return nil
 	}
-	return NewSheets(plan.Sheets(output.NewSeries(filepath.Join(disk.Resolve(dir), "sheet.png"), suffix+"-"), ""), options)
+	return NewSheets(plan.Sheets(output.NewSeries(filepath.Join(disk.Resolve(dir), "sheet.png"), suffix+"-"), ""),
+		options)
 }
 
 // Add draws a row. It keeps any error for Write, since that is no fault of the

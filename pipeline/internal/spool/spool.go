@@ -29,7 +29,7 @@ func (f *File) Add(data []byte) (Record, error) {
 	if f.file == nil {
 		file, err := os.CreateTemp("", "hopdenoise-")
 		if err != nil {
-			return Record{}, advise(err)
+			return Record{}, withAdvice(err)
 		}
 		// Unlinked now, the file cannot outlive a kill. Windows refuses, and leaves it to Close.
 		_ = os.Remove(file.Name())
@@ -37,7 +37,7 @@ func (f *File) Add(data []byte) (Record, error) {
 	}
 	record := Record{f.size, int64(len(data))}
 	if _, err := f.file.WriteAt(data, record.offset); err != nil {
-		return Record{}, advise(err)
+		return Record{}, withAdvice(err)
 	}
 	f.size += record.length
 	return record, nil
@@ -50,7 +50,7 @@ func (f *File) Append(dst []byte, r Record) ([]byte, error) {
 	start := len(dst)
 	dst = slices.Grow(dst, r.Len())[:start+r.Len()]
 	if _, err := f.file.ReadAt(dst[start:], r.offset); err != nil {
-		return nil, advise(err)
+		return nil, withAdvice(err)
 	}
 	return dst, nil
 }
@@ -67,6 +67,6 @@ func (f *File) Close() error {
 	return err
 }
 
-func advise(err error) error {
+func withAdvice(err error) error {
 	return fmt.Errorf("%w; set TMPDIR (TMP on Windows) to a folder with free space", err)
 }

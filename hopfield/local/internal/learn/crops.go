@@ -98,7 +98,7 @@ func (e *Examples) draw(random *rand.Rand) example {
 		return cut(e.textures[random.IntN(len(e.textures))], image.Pt(random.IntN(cropSide/2), random.IntN(cropSide/2)))
 	}
 	squares, blank := e.busy, blankWeight*float64(len(e.blank))
-	// Pages that are nearly all margin still teach strokes half the time.
+	// At least half of the crops have content, even from pages that are nearly all margin.
 	if random.Float64() < min(blank/(blank+float64(len(e.busy))), 0.5) {
 		squares = e.blank
 	}
@@ -149,14 +149,14 @@ func corrupt(clean *hopfield.Pattern, c weights.Condition, random *rand.Rand) *h
 	return added
 }
 
-// present puts an example, under some noise, before the network, and returns
+// present adds noise to an example and makes it the network's input. It returns
 // the number of pixels that are scored.
 func (u *unrolled) present(x example, c weights.Condition, random *rand.Rand) (scored int) {
 	noisy := corrupt(x.clean, c, random)
 	for y, mask := range x.scored {
 		noisyRow, cleanRow := noisy.Words()[y], x.clean.Words()[y]
 		for column := range cropSide {
-			i := (y%2*2+column%2)*pitch + guard + y/2*cropCells + column/2
+			i := (y%2*2+column%2)*pitch + padding + y/2*cropCells + column/2
 			u.noisy[i] = float32(int(noisyRow>>column&1)*2 - 1)
 			u.clean[i] = float32((int(cleanRow>>column&1)*2 - 1) * int(mask>>column&1))
 		}

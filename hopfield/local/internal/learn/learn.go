@@ -120,7 +120,7 @@ func (u *unrolled) try(
 }
 
 // differentiate sets the gradient for one example. Its weight falls with the root of its loss, so
-// that heavy noise and hopeless textures do not drown what light noise teaches.
+// that crops with heavy noise or random textures do not outweigh those with light noise.
 func (u *unrolled) differentiate(
 	l *cropGradient, family *weights.Family, x example, c weights.Condition, random *rand.Rand,
 ) {

@@ -51,7 +51,8 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestFitLearnsAndRepeatsOnAnyWorkers(t *testing.T) {
-	examples, start := NewExamples([]*hopfield.Pattern{rings()}, 1), Random(weights.Shape{Window: 3, Maps: 8, Steps: 1}, 1)
+	examples, start := NewExamples([]*hopfield.Pattern{rings()}, 1), Random(weights.Shape{Window: 3, Maps: 8, Steps: 1},
+		1)
 	fit := func(workers int) *weights.Family {
 		family, err := Fit(t.Context(), start, examples, Plan{Batches: 100, Rate: 0.02, Seed: 1, Workers: workers})
 		if err != nil {

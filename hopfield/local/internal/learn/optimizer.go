@@ -6,7 +6,7 @@ import (
 )
 
 // The terms after the first are corrections, and move more slowly.
-const correctionPace = 0.3
+const correctionRate = 0.3
 
 // An optimizer has a part for each bank of filters, and one for everything
 // else. Parts can step concurrently.
@@ -35,7 +35,7 @@ func (o *optimizer) part(set *weights.Set, part int) []float32 {
 // step moves one part of one term against its gradient, which it overwrites.
 func (o *optimizer) step(part, term, batch int, gradient []float32, rate float64, scratch *soap.Scratch) {
 	if term > 0 {
-		rate *= correctionPace
+		rate *= correctionRate
 	}
 	o.parts[part].Step(term, batch, o.part(o.family.Terms[term], part), gradient, rate, scratch)
 }

@@ -15,16 +15,16 @@ import (
 const (
 	cropCells = cropSide / 2
 	area      = cropCells * cropCells
-	guard     = 144 // the farthest reach of a window, rounded up to a cache line
-	pitch     = guard + area + 16
+	padding   = 144 // the farthest reach of a window, rounded up to a cache line
+	pitch     = padding + area + 16
 )
 
 type planes []float32
 
-func newPlanes(count int) planes { return make(planes, count*pitch+guard) }
+func newPlanes(count int) planes { return make(planes, count*pitch+padding) }
 
 // from returns the planes from the i-th on, starting at its first cell.
-func (p planes) from(i int) []float32 { return p[i*pitch+guard:] }
+func (p planes) from(i int) []float32 { return p[i*pitch+padding:] }
 
 var blas gonum.Implementation
 
@@ -47,7 +47,7 @@ type unrolled struct {
 	hidden, feedback   []planes // of each step; feedback is Downᵀ⋆hidden
 	pixels             []planes // before each step, and after the last without its clamp
 	// Gradients of the loss.
-	dHidden, dPixels, dEcho planes
+	dHidden, dPixels, dFeedback planes
 }
 
 func newUnrolled(shape weights.Shape) *unrolled {
@@ -55,7 +55,7 @@ func newUnrolled(shape weights.Shape) *unrolled {
 	u := &unrolled{
 		weights: weights.NewSet(shape), packed: make([]float32, shape.Maps*shape.Inputs()),
 		ones: slices.Repeat(planes{1}, area), noisy: newPlanes(pixels), clean: newPlanes(pixels),
-		dHidden: newPlanes(shape.Maps), dPixels: newPlanes(pixels), dEcho: newPlanes(pixels),
+		dHidden: newPlanes(shape.Maps), dPixels: newPlanes(pixels), dFeedback: newPlanes(pixels),
 	}
 	u.pixels = []planes{u.noisy}
 	for range shape.Steps {
@@ -66,7 +66,7 @@ func newUnrolled(shape weights.Shape) *unrolled {
 		var offsets []int
 		for i := range channels * shape.Cells() {
 			dx, dy := shape.Offset(i / 4 % shape.Cells())
-			offsets = append(offsets, (i/shape.Inputs()*4+i%4)*pitch+guard+direction*(dy*cropCells+dx))
+			offsets = append(offsets, (i/shape.Inputs()*4+i%4)*pitch+padding+direction*(dy*cropCells+dx))
 		}
 		return conv.NewTaps(offsets)
 	}
@@ -133,12 +133,12 @@ func (u *unrolled) backward(gradient *weights.Set) {
 		u.addBiasGradient(d.PixelBias, u.dPixels)
 		*d.Coupling += dot(u.dPixels, u.feedback[step])
 		*d.Field += dot(u.dPixels, u.noisy)
-		clear(u.dEcho)
-		addScaled(u.dEcho, *stage.Coupling, u.dPixels)
-		u.addFilterGradient(d.Down, hidden, u.dEcho)
+		clear(u.dFeedback)
+		addScaled(u.dFeedback, *stage.Coupling, u.dPixels)
+		u.addFilterGradient(d.Down, hidden, u.dFeedback)
 
 		clear(u.dHidden)
-		u.addUp(u.dHidden, stage.Down, u.dEcho)
+		u.addUp(u.dHidden, stage.Down, u.dFeedback)
 		conv.Gate(u.dHidden, hidden, 0, 1)
 		u.addBiasGradient(d.HiddenBias, u.dHidden)
 		u.addFilterGradient(d.Up, u.dHidden, before)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // The table of running totals has an entry for each block of one word by eight rows.
@@ -27,7 +28,7 @@ type loneWord struct{ trials, hits uint64 }
 // neighbours that it has.
 func (e *evidence) read(page *hopfield.Pattern) {
 	stride, height := page.Stride(), page.Height()
-	size := ((height+blockHeight-1)/blockHeight + 1) * (stride + 1)
+	size := (packed.CeilDiv(height, blockHeight) + 1) * (stride + 1)
 	e.page = page
 	e.words = slices.Grow(e.words[:0], stride*height)[:stride*height]
 	e.totals = slices.Grow(e.totals[:0], size)[:size]
@@ -80,13 +81,13 @@ func findLone(dst []loneWord, above, row, below []uint64, lastMask uint64) {
 
 // sum returns the tally of an area: its whole blocks from the running totals, and the rest by counting.
 func (e *evidence) sum(area image.Rectangle) tally {
-	left, top := (area.Min.X+blockWidth-1)/blockWidth, (area.Min.Y+blockHeight-1)/blockHeight
+	left, top := packed.CeilDiv(area.Min.X, blockWidth), packed.CeilDiv(area.Min.Y, blockHeight)
 	right, bottom := area.Max.X/blockWidth, area.Max.Y/blockHeight
 	if area.Max.X == e.page.Width() {
 		right = e.page.Stride()
 	}
 	if area.Max.Y == e.page.Height() {
-		bottom = (area.Max.Y + blockHeight - 1) / blockHeight
+		bottom = packed.CeilDiv(area.Max.Y, blockHeight)
 	}
 	if left >= right || top >= bottom {
 		return e.count(area)
@@ -110,7 +111,7 @@ func (e *evidence) count(area image.Rectangle) (sum tally) {
 	}
 	stride := e.page.Stride()
 	for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
-		inside := Span(area.Min.X-64*word, area.Max.X-64*word)
+		inside := packed.Span(area.Min.X-64*word, area.Max.X-64*word)
 		for i, end := area.Min.Y*stride+word, area.Max.Y*stride; i < end; i += stride {
 			sum.count(e.words[i].trials&inside, e.words[i].hits)
 		}
@@ -122,7 +123,7 @@ func (e *evidence) count(area image.Rectangle) (sum tally) {
 func (e *evidence) loneIn(area image.Rectangle, colour int) (sum tally) {
 	pixels, stride, invert := e.page.Words(), e.page.Stride(), uint64(colour)-1
 	for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
-		inside := Span(area.Min.X-64*word, area.Max.X-64*word)
+		inside := packed.Span(area.Min.X-64*word, area.Max.X-64*word)
 		for i, end := area.Min.Y*stride+word, area.Max.Y*stride; i < end; i += stride {
 			// The neighbours have the pixel's colour, unless it is a hit.
 			if trials := e.words[i].trials & inside & (pixels[i] ^ e.words[i].hits ^ invert); trials != 0 {
@@ -132,6 +133,3 @@ func (e *evidence) loneIn(area image.Rectangle, colour int) (sum tally) {
 	}
 	return sum
 }
-
-// Span returns a word with the bits from first up to end set, as far as it has them.
-func Span(first, end int) uint64 { return ^uint64(0) << max(first, 0) &^ (^uint64(0) << max(end, 0)) }

@@ -92,7 +92,7 @@ type candidate struct {
 	difference float64
 }
 
-// candidates returns the pairs of groups, each still of one area, that may be joined, likest first.
+// candidates returns the pairs of groups, each still of one area, that may be joined, the most alike first.
 func (e *evidence) candidates(groups []*group, borders []border) []candidate {
 	var candidates []candidate
 	propose := func(i, j int) {
@@ -140,7 +140,7 @@ type group struct {
 	rates Rates // zero unless it has flips
 }
 
-// join returns the group of each area. The likest neighbours are joined first, so that a sliver
+// join returns the group of each area. The most alike neighbours are joined first, so that a sliver
 // with little evidence goes to the side that suits it best. Patterned areas stay alone.
 func (e *evidence) join(areas []image.Rectangle, borders []border) []*group {
 	groups, members := make([]*group, len(areas)), map[*group][]int{}

@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"math/bits"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // The colours, as indices.
@@ -38,8 +40,9 @@ func (s survey) background() int {
 	return paper
 }
 
-// flips returns the best evidence for flips in the background: the lone pixels, unless they keep
-// close to other marks, as the dots of tiny print do.
+// flips returns the best evidence for flips in the background. That is the lone pixels, unless those far
+// from other marks are clearly rarer. Then some are content, such as the full stops and fragments of tiny
+// print, and only the remote ones count.
 func (s survey) flips() tally {
 	lone := s.lone[s.background()]
 	// Under heavier flips, nearly the only remote pixels are in any clean corner of the area.
@@ -79,14 +82,14 @@ const (
 // survey returns the survey of an area whose lone pixels have the tally whole.
 func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 	s.all = whole
-	step := min(whole.hits/enoughHits, area.Dy()/16) | 1 // odd, not to keep time with a halftone screen
+	step := min(whole.hits/enoughHits, area.Dy()/16) | 1 // odd, so as not to fall in step with a halftone screen
 	// By chance, a square of this radius holds 0.64 other hits.
 	radius := max(int(0.4/math.Sqrt(whole.rate())), 2)
 	for y := area.Min.Y + step/2; y < area.Max.Y; y += step {
 		var row tally
 		for word := area.Min.X / 64; 64*word < area.Max.X; word++ {
 			i := y*e.page.Stride() + word
-			trials, hits := e.words[i].trials&Span(area.Min.X-64*word, area.Max.X-64*word), e.words[i].hits
+			trials, hits := e.words[i].trials&packed.Span(area.Min.X-64*word, area.Max.X-64*word), e.words[i].hits
 			row.count(trials, hits)
 			inInk := e.page.Words()[i] ^ hits
 			s.lone[paper].count(trials&^inInk, hits)
@@ -118,7 +121,7 @@ func (e *evidence) survey(area image.Rectangle, whole tally) (s survey) {
 func (e *evidence) marks(dst []uint64, word, top, colour int) {
 	words, stride, invert := e.page.Words(), e.page.Stride(), uint64(0)
 	if colour == paper {
-		invert = Span(0, e.page.Width()-64*word)
+		invert = packed.Span(0, e.page.Width()-64*word)
 	}
 	for y := range dst {
 		dst[y] = 0
@@ -131,7 +134,7 @@ func (e *evidence) marks(dst []uint64, word, top, colour int) {
 // innerPixels returns the pixels of a word that are in area, and whose surroundings lie in that word.
 // The others are passed over, which saves reading the words beside it.
 func innerPixels(area image.Rectangle, word int) uint64 {
-	return Span(area.Min.X-64*word, area.Max.X-64*word) & Span(reach, 64-reach)
+	return packed.Span(area.Min.X-64*word, area.Max.X-64*word) & packed.Span(reach, 64-reach)
 }
 
 // beside returns the pixels that have a set bit exactly that far to their left or right.

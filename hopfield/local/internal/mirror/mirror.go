@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // Word returns the 64 pixels that start at (x, y), the first in the lowest bit.
@@ -31,13 +32,7 @@ func Word(p *hopfield.Pattern, x, y int) uint64 {
 }
 
 // span returns n bits of row from x on, for n from 1 to 64.
-func span(row []uint64, x, n int) uint64 {
-	word := row[x>>6] >> (x & 63)
-	if x&63+n > 64 {
-		word |= row[x>>6+1] << (64 - x&63)
-	}
-	return word & (^uint64(0) >> (64 - n))
-}
+func span(row []uint64, x, n int) uint64 { return packed.Word(row, x) & packed.Span(0, n) }
 
 // Words fills dst with row y, from the pixel at 64·first on.
 func Words(dst []uint64, p *hopfield.Pattern, first, y int) {

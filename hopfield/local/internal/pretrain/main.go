@@ -44,7 +44,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := run(context.Background(), fonts, recipe.shape, learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}); err != nil {
+	plan := learn.Plan{Batches: recipe.batches, Rate: recipe.rate, Seed: 1}
+	if err := run(context.Background(), fonts, recipe.shape, plan); err != nil {
 		log.Fatal(err)
 	}
 }
