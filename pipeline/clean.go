@@ -49,8 +49,8 @@ type cleaner struct {
 	settings report.Settings
 	weights  []byte
 	digest   string
-	// quick says that recall costs next to nothing, and hurried that the user wants speed.
-	quick, hurried bool
+	// quick says that recall costs next to nothing, and fastEncoding that outputs are compressed less.
+	quick, fastEncoding bool
 }
 
 // A page is one input to a cleaner.
@@ -206,7 +206,7 @@ func (c *cleaner) memory(h imageio.Header) (bytes int64, cores int) {
 }
 
 // newCleaner checks options against m before any page is read. Effort, if nil, is
-// the one that m was trained for. Call seal once the cleaner is complete.
+// the one that m was trained for. Call computeDigest once the cleaner is complete.
 func (j *job) newCleaner(m model.Model, effort *local.Effort, options model.Options) (*cleaner, error) {
 	about := m.Describe()
 	options.Seed, options.Effort = j.Seed, *cmp.Or(effort, &about.Effort)
@@ -219,7 +219,7 @@ func (j *job) newCleaner(m model.Model, effort *local.Effort, options model.Opti
 	}
 	c := &cleaner{
 		job: j, model: m, options: options, trials: []int{0}, settings: j.settings(), weights: about.Digest,
-		quick: about.Quick, hurried: options.Effort == local.Fast,
+		quick: about.Quick, fastEncoding: options.Effort == local.Fast,
 		condition: report.Condition{Rule: about.Rule, Stored: about.Stored},
 	}
 	s := &c.settings
@@ -239,9 +239,9 @@ func (j *job) newCleaner(m model.Model, effort *local.Effort, options model.Opti
 	return c, nil
 }
 
-// seal works out the digest for the stamps of the cleaner's pages. It covers the
+// computeDigest works out the digest for the stamps of the cleaner's pages. It covers the
 // release, the settings, the weights, the noise and the mask, and no path.
-func (c *cleaner) seal() {
+func (c *cleaner) computeDigest() {
 	sum := sha256.New()
 	settings := c.settings
 	settings.Format = "" // the output's name settles it

@@ -47,7 +47,7 @@ func compare[T any](ctx context.Context, c comparison,
 			}
 			doc, err := c.folders[i].Open(names...)
 			if err != nil {
-				return c.blame(m, i, err)
+				return c.nameCause(m, i, err)
 			}
 			defer doc.Close()
 			if docs[i] = doc; longest == nil || doc.Pages() > longest.Pages() {
@@ -78,7 +78,7 @@ func compare[T any](ctx context.Context, c comparison,
 						p.Pattern, err = decide(ctx, *p, model.Builtin(), model.Options{Workers: 1})
 					}
 					if err != nil {
-						return result, c.blame(m, i, err)
+						return result, c.nameCause(m, i, err)
 					}
 				}
 				results[index], err = visit(v)
@@ -92,9 +92,9 @@ func compare[T any](ctx context.Context, c comparison,
 	})
 }
 
-// blame names the file in folder i as the cause of err, unless the failure is
+// nameCause names the file in folder i as the cause of err, unless the failure is
 // listed under that file anyway.
-func (c comparison) blame(m input.Match, i int, err error) error {
+func (c comparison) nameCause(m input.Match, i int, err error) error {
 	if i == m.Lead {
 		return err
 	}
@@ -108,10 +108,10 @@ func (c comparison) checkAlike(v versions) error {
 		switch {
 		case v.Files[i] == nil:
 		case p.Pattern == nil && p.Tones == nil:
-			return c.blame(v.Match, i,
+			return c.nameCause(v.Match, i,
 				fault.New(fault.Mismatch, "has no such page; give files that have the same pages"))
 		case !c.keepsTones && p.Pattern.Size() != first.Size():
-			return c.blame(v.Match, i,
+			return c.nameCause(v.Match, i,
 				fault.New(fault.Mismatch, "is %dx%d, not %dx%d; use {Size} to bring both to one size",
 					p.Pattern.Width(), p.Pattern.Height(), first.Width(), first.Height()))
 		}

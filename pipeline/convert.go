@@ -178,7 +178,7 @@ func (f *fileConversion) newEncoder(w io.Writer, format imageio.Format, comment 
 		return rewriter
 	}
 	writer := imageio.NewWriter(w, format)
-	writer.Comment, writer.Fast = comment, f.cleaner.hurried
+	writer.Comment, writer.Fast = comment, f.cleaner.fastEncoding
 	return writer
 }
 

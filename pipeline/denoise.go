@@ -119,7 +119,7 @@ func (o *DenoiseOptions) cleaner(j *job, m model.Model) (*cleaner, error) {
 	c.options.RecordEnergy = c.quick && len(o.Reports) > 0
 	c.condition, c.settings.NoiseLevel = report.Condition{}, level
 	c.unrestored = o.NoiseLevel != nil && *o.NoiseLevel == 0 && !o.ClearBorders
-	c.seal()
+	c.computeDigest()
 	return c, nil
 }
 

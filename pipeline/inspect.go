@@ -101,7 +101,7 @@ func (o *InspectOptions) inspection(ctx context.Context, j *job) (inspect.Inspec
 		}
 	}
 	options := inspect.Options{
-		Noise: o.Noise, Update: o.Update, Trials: o.Trials, All: o.All, Seed: j.Seed, Workers: j.Jobs,
+		Noise: o.Noise, Update: o.Update, Trials: o.Trials, All: o.All, Seed: j.Seed, Workers: j.Jobs, Spell: j.Spell,
 		Progress: func(done, total int) { j.monitor.Progress("measuring", done, total) },
 	}
 	if o.Image != "" {

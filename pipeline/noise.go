@@ -63,7 +63,7 @@ func (j *job) newCorrupter(damage corruption) (*cleaner, error) {
 		return nil, err
 	}
 	c.noise, c.unrestored = &damage, true
-	c.seal()
+	c.computeDigest()
 	return c, nil
 }
 

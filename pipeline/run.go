@@ -93,7 +93,7 @@ func (e *experiment) readInputs(ctx context.Context, refs string) (modelSum stri
 			return "", err
 		}
 	}
-	if err := o.settle(e.model); err != nil {
+	if err := o.complete(e.model); err != nil {
 		return "", err
 	}
 	if err := e.listInputs(ctx, refs); err != nil {
@@ -224,7 +224,7 @@ func (e *experiment) train(ctx context.Context) (err error) {
 			return err
 		}
 		c.cleaner.recorder = record.Recorder{Reports: e.reports, Sheets: c.sheets}
-		c.cleaner.seal()
+		c.cleaner.computeDigest()
 	}
 	if e.model == nil && len(o.Rules) == 1 && len(o.Stored) == 1 { // a sweep is there to show it
 		return e.checkFit(ctx, m)

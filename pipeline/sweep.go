@@ -65,10 +65,10 @@ type RunOptions struct {
 	Temperatures, Betas []float64
 }
 
-// settle fills in defaults and checks the options. Given is the model that
+// complete fills in defaults and checks the options. Given is the model that
 // o.Model names, if any.
-func (o *RunOptions) settle(given model.Model) error {
-	if err := o.settleRandom(); err != nil {
+func (o *RunOptions) complete(given model.Model) error {
+	if err := o.completeRandom(); err != nil {
 		return err
 	}
 	wantsWhole := len(o.Rules) > 0 || len(o.Stored) > 0
@@ -117,8 +117,8 @@ func (o *RunOptions) settle(given model.Model) error {
 	return err
 }
 
-// settleRandom checks the options that go with random patterns.
-func (o *RunOptions) settleRandom() error {
+// completeRandom checks the options that go with random patterns.
+func (o *RunOptions) completeRandom() error {
 	const mostPixels = 1 << 33 // a gigabyte of patterns
 	if o.Random == (image.Point{}) {
 		return nil
@@ -157,7 +157,7 @@ func distinctOr[T cmp.Ordered](values []T, fallback T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-// describe notes settled options in a report's settings.
+// describe notes completed options in a report's settings.
 func (o *RunOptions) describe(s *report.Settings) {
 	s.Images, s.Noise, s.NoiseKind, s.Trials = o.Images, o.Noise, o.NoiseKind.String(), o.Trials
 	s.Updates, s.Batches = names(o.Updates), o.Batches

@@ -183,7 +183,7 @@ func (c comparison) example(v versions) (e model.Example, err error) {
 		e.Tones = v.pages[1].Tones
 	}
 	if err := e.Check(); err != nil {
-		return e, c.blame(v.Match, 1, err)
+		return e, c.nameCause(v.Match, 1, err)
 	}
 	return e, nil
 }

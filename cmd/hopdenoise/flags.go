@@ -82,7 +82,7 @@ func outputFlags(cmd *cobra.Command, c *console, o *pipeline.Options) {
 }
 
 func recordFlags(cmd *cobra.Command, r *pipeline.Records) {
-	cmd.Flags().StringVar(&r.Sheets, "sheets", "", "also write comparison sheets into `DIR`, most changed first")
+	cmd.Flags().StringVar(&r.Sheets, "sheets", "", "also write comparison sheets into `DIR`, the worst first")
 	cmd.Flags().StringArrayVar(&r.Reports, "report", nil,
 		"also write a report to `FILE`: .html, .json or .csv; may be repeated")
 }

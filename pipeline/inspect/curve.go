@@ -11,7 +11,7 @@ import (
 )
 
 // energyCurve adds a chart of energy against step, with a dot for each frame.
-func (p plate) energyCurve(energies []float64, frames []frame) {
+func (p illustration) energyCurve(energies []float64, frames []frame) {
 	const height, dotRadius = 220, 4
 	ticks, labelWidth := figure.Ticks(slices.Min(energies), slices.Max(energies), 5, 0), 0
 	for _, tick := range ticks {

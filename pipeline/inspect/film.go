@@ -32,9 +32,9 @@ type frame struct {
 	state *hopfield.Pattern
 }
 
-// shoot recalls twice: to find the steps that change something, and then to keep
+// recordFrames recalls twice: to find the steps that change something, and then to keep
 // just the states that will be shown, since each may be as large as a page.
-func (f film) shoot(ctx context.Context) ([]frame, model.Result, error) {
+func (f film) recordFrames(ctx context.Context) ([]frame, model.Result, error) {
 	noisy, options := noise.Add(f.clean, noise.Flip, f.rate, f.options.Seed), f.options
 	changes, last := []int{0}, noisy
 	options.Observe = func(step int, state *hopfield.Pattern) {
@@ -70,7 +70,7 @@ func pickFrames(steps []int) []int {
 }
 
 func (f film) draw(ctx context.Context) ([]byte, error) {
-	frames, result, err := f.shoot(ctx)
+	frames, result, err := f.recordFrames(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (f film) draw(ctx context.Context) ([]byte, error) {
 	if view != f.clean.Bounds() {
 		caption += fmt.Sprintf("The frames show %s pixels at (%d, %d); the counts are for the whole %s. ", sizeName(view.Size()), view.Min.X, view.Min.Y, sizeName(f.clean.Size()))
 	}
-	p := newPlate(len(frames)*cell-gap, f.title, caption+"The second row has missing ink in vermilion and extra ink in blue.")
+	p := newIllustration(len(frames)*cell-gap, f.title, caption+"The second row has missing ink in vermilion and extra ink in blue.")
 	heading, states, errors := p.grow(paint.Bold.Height()+8), p.grow(tile.Y+gap), p.grow(tile.Y+8)
 	counts := p.grow(paint.Body.Height() + gap)
 	for i, frame := range frames {
@@ -96,8 +96,8 @@ func (f film) draw(ctx context.Context) ([]byte, error) {
 		p.Text(heading.Add(shift), paint.Bold, paint.Ink, fmt.Sprint("step ", frame.step))
 		p.Pattern(states.Add(shift), crop, scale)
 		p.Changes(errors.Add(shift), f.clean.Crop(view), crop, scale)
-		p.mount(states.Add(shift), tile, paint.Rule)
-		p.mount(errors.Add(shift), tile, paint.Rule)
+		p.frameImage(states.Add(shift), tile, paint.Rule)
+		p.frameImage(errors.Add(shift), tile, paint.Rule)
 		p.Text(counts.Add(shift), paint.Body, paint.Muted, figure.Count(f.clean.Distance(frame.state))+" wrong")
 	}
 	if len(result.Energy) > 1 {
@@ -106,7 +106,7 @@ func (f film) draw(ctx context.Context) ([]byte, error) {
 	return p.finish(), nil
 }
 
-// view returns the whole image if it fits, and otherwise a telling part of it,
+// view returns the whole image if it fits, and otherwise the part with the most errors,
 // because shrinking would hide the noise.
 func (f film) view(room int, restored *hopfield.Pattern) image.Rectangle {
 	spots := hotspot.New(f.clean.Size())

@@ -33,6 +33,8 @@ type Options struct {
 	// All lifts the limits on the references and sizes that are measured,
 	// listed and drawn.
 	All bool
+	// Spell is how the text names an option. The default is by its field.
+	Spell func(field string) string
 	// Seed fixes every random choice.
 	Seed uint64
 	// Workers limits the cores used; zero means all. It never changes a result.

@@ -145,7 +145,7 @@ func TestAllLiftsTheLimits(t *testing.T) {
 
 	options.All = true
 	all := mustNew(t, m, options)
-	if text := textOf(t, all); strings.Count(text, "  survives ") != len(refs) || strings.Contains(text, "--all") {
+	if text := textOf(t, all); strings.Count(text, "  survives ") != len(refs) || strings.Contains(text, "All ") {
 		t.Errorf("not every reference is in\n%s", text)
 	}
 	if names := namesOf(all); len(names) != 3*(maxPictured+1)+8 || names[9] != "references-8x8-9.png" {

@@ -64,7 +64,7 @@ func (l layeredNetwork) writeText(ctx context.Context, w *bytes.Buffer) error {
 		rows = append(rows, []string{part.String(), maps, figure.Count(l.network.Weights(part)), source})
 	}
 	fmt.Fprint(w, "\nThe layered network, for tones and dirt:\n")
-	writeTable(w, []string{"part", "maps in each layer", "weights", "source"}, rows, len(rows))
+	writeTable(w, []string{"part", "maps in each layer", "weights", "source"}, rows)
 	for _, part := range l.parts() {
 		_, trace, err := l.trace(ctx, part)
 		if err != nil {
@@ -96,7 +96,7 @@ func (l layeredNetwork) pictures() (pictures []Picture) {
 // drawLayers draws the page, the busiest maps of each layer, the pixels and the energy.
 func drawLayers(title string, page image.Image, t layered.Trace) []byte {
 	const columns, side = 6, layered.TraceSide
-	p := newPlate(columns*(side+gap)-gap, title, fmt.Sprintf(
+	p := newIllustration(columns*(side+gap)-gap, title, fmt.Sprintf(
 		"%s pixels from the middle of a damaged page. Each layer has half the resolution of the one below, and shows "+
 			"the maps whose states vary most, each scaled to its largest. "+
 			"The output is the sign of the pixels' states.",

@@ -64,7 +64,7 @@ func (l localNetwork) WriteText(ctx context.Context, out io.Writer) error {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%v\nIt stores no images, and cleans any size.\n\n%s, %s, with noise added:\n", l.model,
 		l.film.subject, sizeName(clean.Size()))
-	writeTable(&text, []string{"flips", "wrong before", "wrong after", "errors removed"}, rows, len(rows))
+	writeTable(&text, []string{"flips", "wrong before", "wrong after", "errors removed"}, rows)
 	if err := l.layered.writeText(ctx, &text); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func drawFilters(title string, filters []*mat.Dense) []byte {
 	height, width := filters[0].Dims()
 	scale := max(1, min(112, fullWidth/columns-gap)/width)
 	cell := image.Pt(width*scale+gap, height*scale+paint.Small.Height()+gap)
-	p := newPlate(columns*cell.X-gap, title, fmt.Sprintf(
+	p := newIllustration(columns*cell.X-gap, title, fmt.Sprintf(
 		"The %dx%d weights of %s of hidden neurons, strongest first. Blue looks for ink and vermilion for paper. "+
 			"Each filter is scaled to its largest weight, which stands below it.",
 		width, height, figure.Counted(len(filters), "map")))

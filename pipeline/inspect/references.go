@@ -5,11 +5,12 @@ import (
 	"image"
 	"slices"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
 
-// drawReferences draws some references in a grid, each above its name and verdict.
+// drawReferences draws some references in a grid, each above its name and stability.
 func (g *group) drawReferences(indices []int) []byte {
 	const leastCell, widestName = 132, 200
 	// Small images are enlarged by a whole factor, and pages shrunk by one.
@@ -19,14 +20,14 @@ func (g *group) drawReferences(indices []int) []byte {
 	} else if len(indices) <= 12 {
 		room = 420
 	}
-	scale, shrink := max(1, leastCell/longest), (longest+room-1)/room
+	scale, shrink := max(1, leastCell/longest), packed.CeilDiv(longest, room)
 	tile := paint.Shrunk(g.Size(), shrink).Mul(scale)
 	cell := max(tile.X, leastCell) + gap
 	for _, i := range indices {
 		cell = max(cell, min(paint.Small.Width(g.Name(i)), widestName)+gap)
 	}
-	rows := (len(indices)-1)/((fullWidth+gap)/cell) + 1
-	columns := (len(indices)-1)/rows + 1
+	rows := packed.CeilDiv(len(indices), (fullWidth+gap)/cell)
+	columns := packed.CeilDiv(len(indices), rows)
 
 	caption := fmt.Sprintf("%s of %s under the %v rule", figure.Counted(g.Len(), "reference"), sizeName(g.Size()), g.Rule())
 	if len(indices) < g.Len() {
@@ -39,7 +40,7 @@ func (g *group) drawReferences(indices []int) []byte {
 	if slices.ContainsFunc(indices, func(i int) bool { return !g.references[i].stable }) {
 		caption += " Those that the network cannot hold have a vermilion frame."
 	}
-	p := newPlate(columns*cell-gap, "References", caption)
+	p := newIllustration(columns*cell-gap, "References", caption)
 	for row := range slices.Chunk(indices, columns) {
 		names, lines := make([][]string, len(row)), 0
 		for column, i := range row {
@@ -54,16 +55,16 @@ func (g *group) drawReferences(indices []int) []byte {
 				p.Pattern(at, g.Reference(i), scale)
 			}
 			if g.references[i].stable {
-				p.mount(at, tile, paint.Rule)
+				p.frameImage(at, tile, paint.Rule)
 			} else {
-				p.mount(at, tile, paint.Removed)
+				p.frameImage(at, tile, paint.Removed)
 			}
 			pen := at.Add(image.Pt(0, tile.Y+8))
 			for _, line := range names[column] {
 				p.Text(pen, paint.Small, paint.Ink, line)
 				pen.Y += paint.Small.Height()
 			}
-			p.Text(pen, paint.Small, paint.Muted, g.references[i].verdict())
+			p.Text(pen, paint.Small, paint.Muted, g.references[i].stability())
 			at.X += cell
 		}
 	}

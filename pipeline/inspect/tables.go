@@ -59,9 +59,9 @@ func (w *whole) writeSizes(text *bytes.Buffer) {
 			figure.Count(stable), least, median, figure.Count(g.trials),
 		})
 	}
-	writeTable(text, []string{"size", "neurons", "references", "load", "stable", "least survived", "median", "trials"}, rows, w.limit(maxListed))
+	w.writeSome(text, []string{"size", "neurons", "references", "load", "stable", "least survived", "median", "trials"}, rows)
 	if len(w.groups) > w.limit(maxPictured) {
-		fmt.Fprintf(text, "Only the first %d sizes get pictures; --all draws every one.\n", maxPictured)
+		fmt.Fprintf(text, "Only the first %d sizes get pictures; %s draws every one.\n", maxPictured, w.allName())
 	}
 }
 
@@ -83,14 +83,15 @@ func (w *whole) writeReferences(text *bytes.Buffer) {
 	slices.SortStableFunc(listed, func(a, b reference) int { return cmp.Compare(strength(a), strength(b)) })
 	var rows [][]string
 	for _, r := range listed {
-		rows = append(rows, []string{sizeName(r.size), r.verdict(), figure.Printable(r.name)})
+		rows = append(rows, []string{sizeName(r.size), r.stability(), figure.Printable(r.name)})
 	}
 	if total := w.model.Memory.Len(); len(listed) < total {
-		fmt.Fprintf(text, "\nA sample of %s of the %s references, weakest first (--all measures every one):\n", figure.Count(len(listed)), figure.Count(total))
+		fmt.Fprintf(text, "\nA sample of %s of the %s references, weakest first (%s measures every one):\n",
+			figure.Count(len(listed)), figure.Count(total), w.allName())
 	} else {
 		text.WriteString("\nReferences, weakest first:\n")
 	}
-	writeTable(text, nil, rows, w.limit(maxListed))
+	w.writeSome(text, nil, rows)
 }
 
 func (w *whole) writeDuplicates(text *bytes.Buffer) {
@@ -109,11 +110,11 @@ func (w *whole) writeDuplicates(text *bytes.Buffer) {
 		return
 	}
 	text.WriteString("\nNear-duplicates, which noise may turn into each other:\n")
-	writeTable(text, nil, rows, w.limit(maxListed))
+	w.writeSome(text, nil, rows)
 }
 
-// verdict says in a few words how firmly the network holds r.
-func (r reference) verdict() string {
+// stability says in a few words how firmly the network holds r.
+func (r reference) stability() string {
 	switch {
 	case r.stable:
 		return "survives " + flipRate(r.survives)
@@ -126,16 +127,29 @@ func (r reference) verdict() string {
 // flipRate rounds down, so that it never promises more than was measured.
 func flipRate(rate float64) string { return figure.Rate(math.Floor(100*rate) / 100) }
 
-// writeTable writes at most limit rows, under a header unless that is nil.
-func writeTable(text *bytes.Buffer, header []string, rows [][]string, limit int) {
+// writeSome writes a table of no more rows than the options allow.
+func (w *whole) writeSome(text *bytes.Buffer, header []string, rows [][]string) {
+	shown := min(w.limit(maxListed), len(rows))
+	if writeTable(text, header, rows[:shown]); shown < len(rows) {
+		fmt.Fprintf(text, "  and %s more; %s lists them\n", figure.Count(len(rows)-shown), w.allName())
+	}
+}
+
+// allName returns what the reader calls [Options.All].
+func (w *whole) allName() string {
+	if w.Spell == nil {
+		return "All"
+	}
+	return w.Spell("All")
+}
+
+// writeTable writes rows, under a header unless that is nil.
+func writeTable(text *bytes.Buffer, header []string, rows [][]string) {
 	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
-	for _, row := range slices.Concat([][]string{header}, rows[:min(limit, len(rows))]) {
+	for _, row := range slices.Concat([][]string{header}, rows) {
 		if row != nil {
 			fmt.Fprintln(table, "  "+strings.Join(row, "\t"))
 		}
 	}
 	table.Flush()
-	if len(rows) > limit {
-		fmt.Fprintf(text, "  and %s more; --all lists them\n", figure.Count(len(rows)-limit))
-	}
 }

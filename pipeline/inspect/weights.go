@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/figure"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/paint"
 )
@@ -43,10 +44,10 @@ func drawWeights(network *hopfield.Network) []byte {
 
 	scale := min(heatMapSide/len(neurons), 32)
 	side, indent := scale*len(neurons), paint.Body.Width(fmt.Sprint("row ", rows[len(rows)-1]))+10
-	p := newPlate(side+2*indent, title, caption)
+	p := newIllustration(side+2*indent, title, caption)
 	at := p.grow(side + 8 + paint.Body.Height()).Add(image.Pt((p.width-side)/2, 0))
 	p.heatMap(at, weights, scale, limit)
-	for i := 0; i < len(rows); i += (len(rows) + 7) / 8 {
+	for i := 0; i < len(rows); i += packed.CeilDiv(len(rows), 8) {
 		along, name := i*len(columns)*scale, fmt.Sprint("row ", rows[i])
 		p.Line(at.Add(image.Pt(-6, along)), at.Add(image.Pt(-1, along)), paint.Muted)
 		p.Text(at.Add(image.Pt(-10-paint.Body.Width(name), along-paint.Body.Height()/2)), paint.Body, paint.Ink, name)

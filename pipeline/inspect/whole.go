@@ -14,6 +14,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/model"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // The limits that Options.All lifts.
@@ -116,7 +117,7 @@ func (w *whole) Pictures() []Picture {
 
 func (w *whole) hasImageFor(g *group) bool { return w.Image != nil && w.Image.Size() == g.Size() }
 
-// film casts the caller's image, or else the first stable reference, or else the first.
+// film shows the caller's image, or else the first stable reference, or else the first.
 func (w *whole) film(g *group) film {
 	f := film{model: w.model, rate: valueOr(w.Noise, 0.2), options: model.Options{
 		Update: valueOr(w.Update, hopfield.Partial), Seed: w.Seed, Workers: w.Workers, MaxSteps: 1000,
@@ -187,7 +188,7 @@ func (g *group) survey(ctx context.Context, workers int) error {
 
 // nearEnough returns the most pixels in which near-duplicates differ: a tenth of
 // their ink, rounded up.
-func nearEnough(ink int) int { return (ink + 9) / 10 }
+func nearEnough(ink int) int { return packed.CeilDiv(ink, 10) }
 
 func (w *whole) measure(ctx context.Context, g *group, i int) (err error) {
 	if err := ctx.Err(); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 	"github.com/hopdenoise/hopdenoise/pipeline/internal/fault"
 )
 
@@ -51,7 +52,7 @@ func (p *Pool) Files(ctx context.Context, count int, work func(Slot) error, done
 				if index >= count {
 					return
 				}
-				err := contain(func() error { return work(Slot{index, count - 1 - index, p}) })
+				err := recovering(func() error { return work(Slot{index, count - 1 - index, p}) })
 				if err != nil && ctx.Err() != nil {
 					return
 				}
@@ -64,7 +65,8 @@ func (p *Pool) Files(ctx context.Context, count int, work func(Slot) error, done
 	workers.Wait()
 }
 
-func contain(work func() error) (err error) {
+// recovering turns a panic in work into an error.
+func recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fault.New(fault.Other, "processing crashed (%s): the file is probably damaged, so save it again",
@@ -152,7 +154,7 @@ func (w Pages[T]) runTogether(ctx context.Context, s Slot, needs []int64) error 
 // the earlier pages have gone well.
 func (w Pages[T]) runPage(ctx context.Context, s Slot, index int, need int64, earlier func() error) error {
 	var result T
-	err := contain(func() (err error) {
+	err := recovering(func() (err error) {
 		defer s.pool.busy.Release(1)
 		result, err = w.Work(ctx, index, s.pool.share(need, s.later+w.Count-index))
 		return err
@@ -161,7 +163,7 @@ func (w Pages[T]) runPage(ctx context.Context, s Slot, index int, need int64, ea
 		return err
 	}
 	if err == nil && w.Deliver != nil {
-		err = contain(func() error { return w.Deliver(index, result) })
+		err = recovering(func() error { return w.Deliver(index, result) })
 	}
 	return w.onPage(index, err)
 }
@@ -201,7 +203,7 @@ func (p *Pool) release(bytes int64) {
 // to start. It gets those that others cannot use for lack of pages or memory.
 func (p *Pool) share(bytes int64, left int) int {
 	atOnce := int(min(p.budget/max(bytes, 1), int64(left)))
-	return (p.cores + atOnce - 1) / atOnce
+	return packed.CeilDiv(p.cores, atOnce)
 }
 
 func megabytes(bytes int64) int64 { return (bytes + 1<<20 - 1) >> 20 }

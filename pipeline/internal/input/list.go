@@ -105,7 +105,7 @@ func (w *walker) nameOf(file string) (string, bool) {
 }
 
 // keepOnly narrows what the walk found to the listed names. A listed file that is
-// no image fails, since someone is waiting for it.
+// no image fails, since the caller expects an output for it.
 func (w *walker) keepOnly(ctx context.Context, listed []string) error {
 	seen := w.Images
 	w.Images, w.PassedOver, w.Refused = nil, nil, w.Refused[:w.unlocated]

@@ -96,18 +96,18 @@ func (p pairing) match(i int, names ...string) {
 
 // matchUnique pairs the unmatched files that alone on each side have some key.
 func (p pairing) matchUnique(lead *Folder, key func(name string) string) {
-	seekers, offers := map[string][]int{}, map[string][]string{}
+	leads, others := map[string][]int{}, map[string][]string{}
 	for i, name := range lead.Images {
 		if p.partners[i] == nil {
-			seekers[key(name)] = append(seekers[key(name)], i)
+			leads[key(name)] = append(leads[key(name)], i)
 		}
 	}
 	for name := range p.free {
-		offers[key(name)] = append(offers[key(name)], name)
+		others[key(name)] = append(others[key(name)], name)
 	}
-	for k, indexes := range seekers {
-		if len(indexes) == 1 && len(offers[k]) == 1 {
-			p.match(indexes[0], offers[k]...)
+	for k, indexes := range leads {
+		if len(indexes) == 1 && len(others[k]) == 1 {
+			p.match(indexes[0], others[k]...)
 		}
 	}
 }

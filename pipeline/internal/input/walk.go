@@ -156,7 +156,7 @@ func (w *walker) enter(ctx context.Context, name string, linked bool) {
 		w.refuse(name, err)
 		return
 	}
-	// Some network disks give many folders one ID, so only links are doubted.
+	// Some network disks give many folders one ID, so an ID counts as a repeat only behind a link.
 	again := linked && w.seen[id]
 	if linked && !again {
 		w.Roots = append(w.Roots, id)
@@ -209,7 +209,7 @@ func isSystemFolder(name string) bool {
 	return name[0] == '.'
 }
 
-// isImage sorts out a file that is no image.
+// isImage reports whether a file is to be read. Any other is passed over or refused, unless it is excluded.
 func (w *walker) isImage(name string) bool {
 	if w.isAmong(w.excluded, name) {
 		return false

@@ -30,7 +30,7 @@ func (p *Plan) Charts(dir string) Charts {
 			existing = append(existing, filepath.Join(dir, name))
 		}
 	}
-	p.add("", series, occupant{ours: IsPicture}, existing, filter(existing, IsPicture))
+	p.add("", series, existingFile{ours: IsPicture}, existing, filter(existing, IsPicture))
 	return Charts{p, series}
 }
 

@@ -59,16 +59,16 @@ type Plan struct {
 	steps    []Step              // in a dry run only
 	err      error
 
-	existing []string            // files in the way, in the order found
-	found    map[string]occupant // the same, by path
-	stale    map[string][]string // earlier outputs to delete, by the file or series that follows them
+	existing []string                // files in the way, in the order found
+	found    map[string]existingFile // the same, by path
+	stale    map[string][]string     // earlier outputs to delete, by the file or series that follows them
 
 	inputDirs  map[disk.ID]bool
 	inputFiles []iter.Seq[string]
 }
 
-// An occupant is a file that stands where an output is to go.
-type occupant struct {
+// An existingFile is a file that stands where an output is to go.
+type existingFile struct {
 	// ours reports whether hopdenoise wrote the file, for the same purpose.
 	ours func(path string) bool
 	// page says that only one input fails if the file cannot be replaced.
@@ -86,7 +86,7 @@ type listing struct {
 func NewPlan(policy Policy) *Plan {
 	return &Plan{
 		policy: policy, system: hostSystem(), listings: map[string]*listing{}, claimed: map[string]bool{},
-		found: map[string]occupant{}, stale: map[string][]string{}, inputDirs: map[disk.ID]bool{},
+		found: map[string]existingFile{}, stale: map[string][]string{}, inputDirs: map[disk.ID]bool{},
 	}
 }
 
@@ -159,7 +159,7 @@ func (p *Plan) find(path string) []string {
 
 // add plans to write the file or series at to, over the files in existing. The
 // files in stale are to go once it is written.
-func (p *Plan) add(from, to string, o occupant, existing, stale []string) {
+func (p *Plan) add(from, to string, o existingFile, existing, stale []string) {
 	p.existing = append(p.existing, existing...)
 	for _, path := range existing {
 		p.found[path] = o
@@ -192,7 +192,7 @@ func (p *Plan) claim(path string) (string, []string) {
 // File plans a file that is made from many inputs. Ours recognizes an earlier one.
 func (p *Plan) File(path string, ours func(path string) bool) File {
 	path, existing := p.claim(path)
-	p.add("", path, occupant{ours: ours}, existing, nil)
+	p.add("", path, existingFile{ours: ours}, existing, nil)
 	return File{p, path, path}
 }
 
@@ -202,7 +202,7 @@ func (p *Plan) Sheets(series Series, alone string) *Sheets {
 	s := &Sheets{plan: p}
 	claim := func(path string) string {
 		path, existing := p.claim(path)
-		p.add("", path, occupant{ours: IsPicture}, existing, filter(existing, IsPicture))
+		p.add("", path, existingFile{ours: IsPicture}, existing, filter(existing, IsPicture))
 		return path
 	}
 	if alone != "" {
@@ -234,7 +234,7 @@ type Source interface {
 func (p *Plan) Pages(ctx context.Context, in Source, tasks []Task, out Destination) {
 	if out.stream != nil {
 		for _, t := range tasks {
-			p.add(in.Path(t.Input), Stream, occupant{}, nil, nil)
+			p.add(in.Path(t.Input), Stream, existingFile{}, nil, nil)
 		}
 		return
 	}
@@ -260,7 +260,7 @@ func (p *Plan) Pages(ctx context.Context, in Source, tasks []Task, out Destinati
 				to, existing = series, wanted
 			}
 		}
-		p.add(in.Path(t.Input), to, occupant{ours: isPage, page: true}, existing, stale)
+		p.add(in.Path(t.Input), to, existingFile{ours: isPage, page: true}, existing, stale)
 	}
 }
 
@@ -323,12 +323,12 @@ func (p *Plan) Start(ctx context.Context) (bool, error) {
 // guardInputs refuses a plan that would replace or delete an input, whatever
 // links and mounts lie between the two paths.
 func (p *Plan) guardInputs(ctx context.Context) {
-	doomed := slices.Clip(p.existing)
+	affected := slices.Clip(p.existing)
 	for _, paths := range p.stale {
-		doomed = append(doomed, paths...)
+		affected = append(affected, paths...)
 	}
-	outputs := make(map[disk.ID]string, len(doomed))
-	for _, path := range doomed {
+	outputs := make(map[disk.ID]string, len(affected))
+	for _, path := range affected {
 		if ctx.Err() != nil {
 			return
 		}

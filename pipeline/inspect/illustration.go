@@ -12,19 +12,19 @@ import (
 
 const (
 	fullWidth = 1380 // of the widest rows of images
-	margin    = 28   // around a plate
+	margin    = 28   // around an illustration
 	gap       = 20   // between its parts
 )
 
-// A plate is a titled picture that grows downwards as it is drawn.
-type plate struct {
+// An illustration is a titled picture that grows downwards as it is drawn.
+type illustration struct {
 	*paint.Canvas
 	width int // between the margins
 }
 
-func newPlate(width int, title, caption string) plate {
+func newIllustration(width int, title, caption string) illustration {
 	width = max(width, 640) // room for the caption
-	p := plate{paint.New(width+2*margin, margin), width}
+	p := illustration{paint.New(width+2*margin, margin), width}
 	p.paragraph(paint.Title, paint.Ink, title)
 	p.grow(4)
 	p.paragraph(paint.Body, paint.Muted, caption)
@@ -33,26 +33,26 @@ func newPlate(width int, title, caption string) plate {
 }
 
 // grow adds blank rows, and returns their top left corner within the margin.
-func (p plate) grow(height int) image.Point {
+func (p illustration) grow(height int) image.Point {
 	at := image.Pt(margin, p.Rect.Max.Y)
 	p.Pix = append(p.Pix, make([]uint8, height*p.Stride)...)
 	p.Rect.Max.Y += height
 	return at
 }
 
-func (p plate) paragraph(style paint.Style, grey paint.Color, text string) {
+func (p illustration) paragraph(style paint.Style, grey paint.Color, text string) {
 	for _, line := range style.Wrap(text, p.width) {
 		p.Text(p.grow(style.Height()), style, grey, line)
 	}
 }
 
 // centred draws a line of text with the middle of its top edge at the point.
-func (p plate) centred(at image.Point, style paint.Style, grey paint.Color, text string) {
+func (p illustration) centred(at image.Point, style paint.Style, grey paint.Color, text string) {
 	p.Text(at.Sub(image.Pt(style.Width(text)/2, 0)), style, grey, text)
 }
 
-// mount frames an image, with a little paper between so that ink at its edge shows.
-func (p plate) mount(at, size image.Point, with paint.Color) {
+// frameImage frames an image, with a little paper between so that ink at its edge shows.
+func (p illustration) frameImage(at, size image.Point, with paint.Color) {
 	p.Frame(box(at, size).Inset(-4), with)
 	if with != paint.Rule {
 		p.Frame(box(at, size).Inset(-5), with)
@@ -60,7 +60,7 @@ func (p plate) mount(at, size image.Point, with paint.Color) {
 }
 
 // heatMap draws each entry of m as a square, at full colour from ±limit on.
-func (p plate) heatMap(at image.Point, m mat.Matrix, scale int, limit float64) {
+func (p illustration) heatMap(at image.Point, m mat.Matrix, scale int, limit float64) {
 	rows, columns := m.Dims()
 	for y := range rows {
 		for x := range columns {
@@ -73,7 +73,7 @@ func (p plate) heatMap(at image.Point, m mat.Matrix, scale int, limit float64) {
 }
 
 // colourBar adds the key to a heat map, centred between the margins.
-func (p plate) colourBar(limit float64, label string) {
+func (p illustration) colourBar(limit float64, label string) {
 	const half, height = 180, 14
 	at := p.grow(height + 6 + 2*paint.Body.Height()).Add(image.Pt(p.width/2, 0))
 	for x := -half; x <= half; x++ {
@@ -89,7 +89,7 @@ func (p plate) colourBar(limit float64, label string) {
 	p.centred(at.Add(image.Pt(0, height+6+paint.Body.Height())), paint.Body, paint.Muted, label)
 }
 
-func (p plate) finish() []byte {
+func (p illustration) finish() []byte {
 	p.grow(margin)
 	return p.PNG()
 }
