@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/enum"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // Doubt is a reason to think that an input was not a noisy copy of what the
@@ -113,8 +114,7 @@ func touchingPairs(p *Pattern) int {
 	return pairs
 }
 
-// fullestSquare returns the most ink in any square of a grid of 8×8 pixels. It counts the bits in each
-// byte of a word at once, by adding neighbouring fields of 1, 2 and then 4 bits.
+// fullestSquare returns the most ink in any square of a grid of 8×8 pixels.
 func fullestSquare(p *Pattern) int {
 	most := uint64(0)
 	for top := 0; top < p.height; top += 8 {
@@ -122,9 +122,7 @@ func fullestSquare(p *Pattern) int {
 		for x := range p.stride {
 			var counts uint64 // a byte for each of eight squares
 			for i := x; i < len(band); i += p.stride {
-				pairs := band[i] - band[i]>>1&0x5555555555555555
-				nibbles := pairs&0x3333333333333333 + pairs>>2&0x3333333333333333
-				counts += (nibbles + nibbles>>4) & 0x0f0f0f0f0f0f0f0f
+				counts += packed.CountBytes(band[i])
 			}
 			for ; counts != 0; counts >>= 8 {
 				most = max(most, counts&0xff)

@@ -21,11 +21,11 @@ func softStep(refs []*Pattern, s *Pattern, beta float64) (*Pattern, float64) {
 }
 
 func TestDenseAtAGivenBetaFollowsItsFormula(t *testing.T) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	sampler := rand.New(rand.NewPCG(1, 2))
 	draw := func() *Pattern {
 		p := NewPattern(13, 11)
 		for i := range p.Len() {
-			p.Set(i%13, i/13, dice.IntN(2) == 0)
+			p.Set(i%13, i/13, sampler.IntN(2) == 0)
 		}
 		return p
 	}

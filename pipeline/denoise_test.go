@@ -139,7 +139,8 @@ func TestAMaskOfOneColourIsRefused(t *testing.T) {
 func TestPagesThatSplitOneNamedFileAreAnnounced(t *testing.T) {
 	var said strings.Builder
 	options := DenoiseOptions{Options: Options{OnWarning: func(message string) { said.WriteString(message) }}}
-	r, err := Denoise(t.Context(), filepath.Join(files{"fax.tif": fax(t)}.write(t), "fax.tif"), filepath.Join(t.TempDir(), "one.png"), options)
+	r, err := Denoise(t.Context(), filepath.Join(files{"fax.tif": fax(t)}.write(t), "fax.tif"),
+		filepath.Join(t.TempDir(), "one.png"), options)
 	must(t, err)
 	must(t, r.WriteSummary(&said))
 	if text := said.String(); !strings.Contains(text, "one-pNNN.png") || !strings.Contains(text, "3 pages in 1 file") {

@@ -14,7 +14,8 @@ func ExampleRun() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := pipeline.Run(context.Background(), "../testdata/samples/icons", out, pipeline.RunOptions{Noise: []float64{0.3}})
+	report, err := pipeline.Run(context.Background(), "../testdata/samples/icons", out,
+		pipeline.RunOptions{Noise: []float64{0.3}})
 	os.RemoveAll(out)
 	if err != nil {
 		log.Fatal(err)

@@ -57,7 +57,9 @@ func TestOverlapFollowsTheoryAgainstTemperature(t *testing.T) {
 }
 
 func TestBetaIsSweptOnlyForTheDenseRule(t *testing.T) {
-	options := RunOptions{Random: image.Pt(16, 16), Rules: []hopfield.Rule{hopfield.Dense, hopfield.Hebb}, Betas: []float64{0.0001, 1}}
+	options := RunOptions{
+		Random: image.Pt(16, 16), Rules: []hopfield.Rule{hopfield.Dense, hopfield.Hebb}, Betas: []float64{0.0001, 1},
+	}
 	r, err := Run(t.Context(), "", t.TempDir(), options)
 	must(t, err)
 	var got []string

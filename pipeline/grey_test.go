@@ -31,7 +31,9 @@ func readPage(t *testing.T, path ...string) imageio.Page {
 
 func TestRunCleansTheStainedPagesThatNoiseWrites(t *testing.T) {
 	clean, out, again := files{"a.tif": encode(t, imageio.TIFF, paragraph(t))}.write(t), t.TempDir(), t.TempDir()
-	options := RunOptions{Options: Options{Seed: 1, Resume: true}, Model: Builtin, NoiseKind: noise.Stains, Noise: []float64{0.3}}
+	options := RunOptions{
+		Options: Options{Seed: 1, Resume: true}, Model: Builtin, NoiseKind: noise.Stains, Noise: []float64{0.3},
+	}
 	for _, kept := range []bool{false, true} {
 		r, err := Run(t.Context(), clean, out, options)
 		must(t, err)
@@ -50,10 +52,13 @@ func TestRunCleansTheStainedPagesThatNoiseWrites(t *testing.T) {
 }
 
 func TestScaleEnlargesGreyPagesAndKeepsTheirSizeOnPaper(t *testing.T) {
-	in := stained(t, files{"grey.png": encode(t, imageio.PNG, paragraph(t).Crop(image.Rect(100, 100, 400, 300)))}.write(t))
+	in := stained(t,
+		files{"grey.png": encode(t, imageio.PNG, paragraph(t).Crop(image.Rect(100, 100, 400, 300)))}.write(t))
 	files{"bits.png": png(t, 1)}.writeTo(t, in)
 	out, warnings := t.TempDir(), 0
-	options := DenoiseOptions{Scale: 3, Records: Records{Sheets: t.TempDir(), Reports: []string{filepath.Join(t.TempDir(), "r.html")}}}
+	options := DenoiseOptions{
+		Scale: 3, Records: Records{Sheets: t.TempDir(), Reports: []string{filepath.Join(t.TempDir(), "r.html")}},
+	}
 	options.OnWarning = func(string) { warnings++ }
 	_, err := Denoise(t.Context(), in, out, options)
 	must(t, err)
@@ -63,10 +68,12 @@ func TestScaleEnlargesGreyPagesAndKeepsTheirSizeOnPaper(t *testing.T) {
 	}
 	equal(t, "warnings", warnings, 1)
 
-	r, err := Denoise(t.Context(), in, out, DenoiseOptions{Scale: 2, Options: Options{Resume: true, Read: imageio.Options{MaxPixels: 100_000}}})
+	r, err := Denoise(t.Context(), in, out,
+		DenoiseOptions{Scale: 2, Options: Options{Resume: true, Read: imageio.Options{MaxPixels: 100_000}}})
 	must(t, err)
 	equal(t, "past the limit", codes(r.Failed), map[string]string{"grey.png": "too_large"})
-	_, err = Denoise(t.Context(), in, out, DenoiseOptions{Scale: 2, Options: Options{Read: imageio.Options{Binarize: imageio.Otsu}}})
+	_, err = Denoise(t.Context(), in, out,
+		DenoiseOptions{Scale: 2, Options: Options{Read: imageio.Options{Binarize: imageio.Otsu}}})
 	wantError(t, err, "Scale", "Binarize")
 }
 
@@ -84,7 +91,8 @@ func TestDirtAndBordersGoOnlyAsAsked(t *testing.T) {
 		out := t.TempDir()
 		r, err := Denoise(t.Context(), in, out, options)
 		must(t, err)
-		equal(t, "dirt removed, and border left", []bool{r.Rows[0].Cleaning.Dirt > 0, readPattern(t, out, "a.png").Ink(10, 400)},
+		equal(t, "dirt removed, and border left",
+			[]bool{r.Rows[0].Cleaning.Dirt > 0, readPattern(t, out, "a.png").Ink(10, 400)},
 			[]bool{options.Despeckle != layered.Off && options.NoiseLevel == nil, !options.ClearBorders})
 	}
 }
@@ -95,11 +103,13 @@ func TestTrainingOnPairsNamesThoseThatItRefuses(t *testing.T) {
 		return encode(t, imageio.PNG, sample.Crop(image.Rect(x, y, x+side, y+side)))
 	}
 	dirty := stained(t, files{
-		"good.png": crop(0, 0, 700), "shifted.png": crop(0, 0, 500), "resized.png": crop(0, 0, 500), "uncorrected.png": png(t, 1),
+		"good.png": crop(0, 0, 700), "shifted.png": crop(0, 0, 500), "resized.png": crop(0, 0, 500),
+		"uncorrected.png": png(t, 1),
 	}.write(t))
 	// The corrected pages lie inside the collection.
 	clean := files{
-		"good.tif": crop(0, 0, 700), "shifted.png": crop(6, 5, 500), "resized.png": crop(0, 0, 400), "lonely.png": png(t, 2),
+		"good.tif": crop(0, 0, 700), "shifted.png": crop(6, 5, 500), "resized.png": crop(0, 0, 400),
+		"lonely.png": png(t, 2),
 	}.writeTo(t, filepath.Join(dirty, "corrected"))
 	var warnings []string
 	options, path := TrainOptions{From: dirty, Batches: 1}, filepath.Join(t.TempDir(), "m")
@@ -107,7 +117,8 @@ func TestTrainingOnPairsNamesThoseThatItRefuses(t *testing.T) {
 	trained, err := Train(t.Context(), clean, path, options)
 	must(t, err)
 	equal(t, "refused", codes(trained.Failed), map[string]string{"shifted.png": "mismatch", "resized.png": "mismatch"})
-	if len(trained.Parts) != 1 || trained.Parts[0].Pairs != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], "lonely.png") {
+	if len(trained.Parts) != 1 || trained.Parts[0].Pairs != 1 || len(warnings) != 1 ||
+		!strings.Contains(warnings[0], "lonely.png") {
 		t.Errorf("trained %+v, and warned %q", trained.Parts, warnings)
 	}
 	_, err = Denoise(t.Context(), dirty, t.TempDir(), DenoiseOptions{Model: path})

@@ -59,7 +59,8 @@ func TestInspectRefusesBeforeWriting(t *testing.T) {
 		options := inspectLetters(t)
 		change(&options)
 		_, err := Inspect(t.Context(), options)
-		if _, missing := os.Stat(options.Pictures); err == nil || !strings.Contains(err.Error(), want) || missing == nil {
+		if _, missing := os.Stat(options.Pictures); err == nil || !strings.Contains(err.Error(), want) ||
+			missing == nil {
 			t.Errorf("got %v, want %q and no folder", err, want)
 		}
 	}

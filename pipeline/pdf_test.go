@@ -91,7 +91,9 @@ type framing struct {
 
 func (m framing) Clean(_ context.Context, tones *image.Gray, _ model.Options) (model.Result, error) {
 	p := hopfield.NewPattern(tones.Rect.Dx(), tones.Rect.Dy())
-	return model.Result{Pattern: p, Binarized: &layered.Binarized{Pattern: p, Pictures: []image.Rectangle{m.picture}}}, nil
+	return model.Result{
+		Pattern: p, Binarized: &layered.Binarized{Pattern: p, Pictures: []image.Rectangle{m.picture}},
+	}, nil
 }
 
 func TestAPhotographInAPDFStays(t *testing.T) {

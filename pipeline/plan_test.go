@@ -46,7 +46,8 @@ func TestInputsAreNeverWrittenOver(t *testing.T) {
 			return err
 		},
 		"a model on a reference": func(t *testing.T, _, in string) error {
-			_, err := Train(t.Context(), in, filepath.Join(in, "a.png"), TrainOptions{Options: force, Network: model.KindWhole})
+			_, err := Train(t.Context(), in, filepath.Join(in, "a.png"),
+				TrainOptions{Options: force, Network: model.KindWhole})
 			return err
 		},
 		"a sheet on an image": func(t *testing.T, _, in string) error {
@@ -93,12 +94,15 @@ func TestOutputsThatCannotBeWritten(t *testing.T) {
 
 func TestOutputsInsideTheInputAreNotRead(t *testing.T) {
 	in := pictures(t, 2).write(t)
-	options := DenoiseOptions{Options: Options{Overwrite: true}, Records: Records{Sheets: filepath.Join(in, "check")}, NoiseLevel: new(0.0)}
+	options := DenoiseOptions{
+		Options: Options{Overwrite: true}, Records: Records{Sheets: filepath.Join(in, "check")}, NoiseLevel: new(0.0),
+	}
 	for range 2 {
 		_, err := Denoise(t.Context(), in, filepath.Join(in, "clean"), options)
 		must(t, err)
 	}
-	equal(t, "files", readFiles(t, in).names(), []string{"0.png", "1.png", "check/sheet-001.png", "clean/0.png", "clean/1.png"})
+	equal(t, "files", readFiles(t, in).names(),
+		[]string{"0.png", "1.png", "check/sheet-001.png", "clean/0.png", "clean/1.png"})
 }
 
 func TestDryRunShowsThePlanAndWritesNothing(t *testing.T) {
@@ -151,7 +155,8 @@ func TestItsOwnRecordsBelowTheInputAreReplaced(t *testing.T) {
 	for range 2 {
 		_, err := Denoise(t.Context(), in, t.TempDir(), options)
 		must(t, err)
-		_, err = Train(t.Context(), in, filepath.Join(in, "m"), TrainOptions{Options: Options{Overwrite: true}, Network: model.KindWhole})
+		_, err = Train(t.Context(), in, filepath.Join(in, "m"),
+			TrainOptions{Options: Options{Overwrite: true}, Network: model.KindWhole})
 		must(t, err)
 	}
 }
@@ -203,7 +208,9 @@ func TestPagesThatAnInputHasLostAreDeleted(t *testing.T) {
 		{2, []string{"a-p003.png"}, []string{"a-p001.png", "a-p002.png", "a-p008.png", "a-p009.png"}},
 		{1, []string{"a-p001.png", "a-p002.png"}, []string{"a-p008.png", "a-p009.png", "a.png"}},
 	} {
-		files{"a.tif": encode(t, imageio.TIFF, slices.Repeat([]*hopfield.Pattern{picture(1)}, step.pages)...)}.writeTo(t, in)
+		files{
+			"a.tif": encode(t, imageio.TIFF, slices.Repeat([]*hopfield.Pattern{picture(1)}, step.pages)...),
+		}.writeTo(t, in)
 		equal(t, "dry run", deletions(t, in, out, options), step.deleted)
 		mustCopy(t, in, out, options.Options)
 		equal(t, "outputs", readFiles(t, out).names(), step.want)

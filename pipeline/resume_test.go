@@ -83,7 +83,9 @@ func TestRowsGiveTheSumsOfTheirFiles(t *testing.T) {
 
 func TestAnInterruptedJobResumesToAFullReport(t *testing.T) {
 	in, out := pictures(t, 12).write(t), t.TempDir()
-	options := DenoiseOptions{Model: wholeModel(t, in), Records: Records{Reports: []string{filepath.Join(t.TempDir(), "report.json")}}}
+	options := DenoiseOptions{
+		Model: wholeModel(t, in), Records: Records{Reports: []string{filepath.Join(t.TempDir(), "report.json")}},
+	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	options.Jobs, options.OnProgress = 1, func(_ string, done, _ int) {
@@ -92,7 +94,8 @@ func TestAnInterruptedJobResumesToAFullReport(t *testing.T) {
 		}
 	}
 	r, err := Denoise(ctx, in, out, options)
-	if !errors.Is(err, context.Canceled) || !r.Interrupted || len(r.Rows) != 5 || len(r.Failed) != 0 || len(readFiles(t, out)) != 5 {
+	if !errors.Is(err, context.Canceled) || !r.Interrupted || len(r.Rows) != 5 || len(r.Failed) != 0 ||
+		len(readFiles(t, out)) != 5 {
 		t.Fatalf("got %v, %+v and files %v; want 5 done, then an interruption", err, r, readFiles(t, out).names())
 	}
 
@@ -112,7 +115,8 @@ func TestResumeRedoesAFaxCutShortAnywhereAfterItsStamp(t *testing.T) {
 	whole := readFiles(t, fresh)["fax.tif"]
 	for length := strings.Index(whole, "settings=") + 48; length < len(whole)-20; length += 17 {
 		out := files{"fax.tif": whole[:length]}.write(t)
-		equal(t, fmt.Sprint("tally after a cut at ", length), mustCopy(t, in, out, Options{Resume: true}), Tally{Done: 1})
+		equal(t, fmt.Sprint("tally after a cut at ", length), mustCopy(t, in, out, Options{Resume: true}),
+			Tally{Done: 1})
 	}
 }
 
@@ -124,7 +128,8 @@ func TestResumeLeavesAndNamesFilesWithoutAStamp(t *testing.T) {
 	equal(t, "failed", codes(tally.Failed), map[string]string{"same.png": "exists", "odd.tif": "exists"})
 	others["new.png"] = readFiles(t, out)["new.png"]
 	equal(t, "outputs", readFiles(t, out), others)
-	equal(t, "with Overwrite too", mustCopy(t, in, out, Options{Resume: true, Overwrite: true}), Tally{Done: 2, Resumed: 1})
+	equal(t, "with Overwrite too", mustCopy(t, in, out, Options{Resume: true, Overwrite: true}),
+		Tally{Done: 2, Resumed: 1})
 }
 
 func TestAResumedRunRedoesWhatOtherSettingsMade(t *testing.T) {
@@ -136,6 +141,8 @@ func TestAResumedRunRedoesWhatOtherSettingsMade(t *testing.T) {
 		row, clean := r.Rows[0], paragraph(t)
 		equal(t, "kept", row.Kept, i == 1)
 		equal(t, "errors before and after", []int{int(row.Before.Errors()), int(row.After.Errors())},
-			[]int{readPattern(t, out, "noisy", "a.png").Distance(clean), readPattern(t, out, row.Output).Distance(clean)})
+			[]int{
+				readPattern(t, out, "noisy", "a.png").Distance(clean), readPattern(t, out, row.Output).Distance(clean),
+			})
 	}
 }

@@ -26,14 +26,16 @@ func TestRunWritesWhatItMeasured(t *testing.T) {
 	equal(t, "restored", readImages(t, filepath.Join(out, "restored")), pictures(t, 2))
 	for _, row := range r.Rows {
 		flipped := readPattern(t, out, "noisy", row.Name).Distance(readPattern(t, out, row.Output))
-		equal(t, "errors before and after", []int64{row.Before.Errors(), row.After.Errors()}, []int64{int64(flipped), 0})
+		equal(t, "errors before and after", []int64{row.Before.Errors(), row.After.Errors()},
+			[]int64{int64(flipped), 0})
 	}
 }
 
 func TestASweepTriesEveryCombination(t *testing.T) {
 	out := t.TempDir()
 	r, err := Run(t.Context(), pictures(t, 6).write(t), out, RunOptions{
-		Noise: []float64{0.3, 0.1, 0.3}, Rules: []hopfield.Rule{hopfield.Hebb, hopfield.Dense}, Stored: []int{2, 6}, Trials: 3,
+		Noise: []float64{0.3, 0.1, 0.3}, Rules: []hopfield.Rule{hopfield.Hebb, hopfield.Dense},
+		Stored: []int{2, 6}, Trials: 3,
 	})
 	must(t, err)
 	rows, trials := map[report.Condition]int{}, map[int64]bool{}
@@ -58,12 +60,17 @@ func TestASweepTriesEveryCombination(t *testing.T) {
 func TestRunOnUnseenImagesUsesTheLocalNetwork(t *testing.T) {
 	unseen := paragraph(t)
 	unseen.Invert()
-	refs := files{"ref.png": encode(t, imageio.PNG, paragraph(t)), "test/unseen.png": encode(t, imageio.PNG, unseen)}.write(t)
-	r, err := Run(t.Context(), refs, t.TempDir(), RunOptions{Images: filepath.Join(refs, "test"), Noise: []float64{0.05}, Batches: 2})
+	refs := files{
+		"ref.png": encode(t, imageio.PNG, paragraph(t)), "test/unseen.png": encode(t, imageio.PNG, unseen),
+	}.write(t)
+	r, err := Run(t.Context(), refs, t.TempDir(),
+		RunOptions{Images: filepath.Join(refs, "test"), Noise: []float64{0.05}, Batches: 2})
 	must(t, err)
 	row := r.Rows[0]
-	if len(r.Rows) != 1 || row.Name != "unseen.png" || r.Settings.Network != "local" || row.After.Errors() > row.Before.Errors()/2 {
-		t.Errorf("%d rows by the %s network; %s went from %d errors to %d", len(r.Rows), r.Settings.Network, row.Name, row.Before.Errors(), row.After.Errors())
+	if len(r.Rows) != 1 || row.Name != "unseen.png" || r.Settings.Network != "local" ||
+		row.After.Errors() > row.Before.Errors()/2 {
+		t.Errorf("%d rows by the %s network; %s went from %d errors to %d",
+			len(r.Rows), r.Settings.Network, row.Name, row.Before.Errors(), row.After.Errors())
 	}
 }
 
@@ -99,7 +106,8 @@ func TestRunSamplesTheEnergyOfTheLocalNetwork(t *testing.T) {
 	in, out := refs.write(t), t.TempDir()
 	var sampled []string
 	for index := range 2 {
-		r, err := Run(t.Context(), in, out, RunOptions{Options: Options{Shard: Shard{Index: index, Count: 2}}, Model: Builtin, Trials: 2})
+		r, err := Run(t.Context(), in, out,
+			RunOptions{Options: Options{Shard: Shard{Index: index, Count: 2}}, Model: Builtin, Trials: 2})
 		must(t, err)
 		for _, row := range r.Rows {
 			if len(row.Energy) > 0 {

@@ -24,9 +24,11 @@ func TestScoreAccountsForEveryFile(t *testing.T) {
 		"lonely.png": png(t, 7), "resized.png": png(t, 8), "short.tif": fax(t), "broken.png": png(t, 9),
 	}.write(t)
 	restored := files{
-		"a.bmp": spoiled(t, 5, 3), "fax-p001.png": png(t, 1), "fax-p002.png": spoiled(t, 2, 1), "fax-p003.png": png(t, 3),
-		"no-noisy.png": png(t, 6), "extra.png": png(t, 10), "resized.png": encode(t, imageio.PNG, hopfield.NewPattern(3, 3)),
-		"short.tif": encode(t, imageio.TIFF, picture(1)), "broken.png": "",
+		"a.bmp": spoiled(t, 5, 3), "fax-p001.png": png(t, 1), "fax-p002.png": spoiled(t, 2, 1),
+		"fax-p003.png": png(t, 3),
+		"no-noisy.png": png(t, 6), "extra.png": png(t, 10),
+		"resized.png": encode(t, imageio.PNG, hopfield.NewPattern(3, 3)),
+		"short.tif":   encode(t, imageio.TIFF, picture(1)), "broken.png": "",
 	}.write(t)
 	noisy := files{"a.png": spoiled(t, 5, 12), "fax.tif": fax(t), "resized.png": png(t, 8), "short.tif": fax(t), "broken.png": png(t, 9)}.write(t)
 	r, err := Score(t.Context(), clean, restored, ScoreOptions{Noisy: noisy})
@@ -42,7 +44,8 @@ func TestScoreAccountsForEveryFile(t *testing.T) {
 	}
 	equal(t, "rows", got, map[string]string{
 		"a.bmp": "a.png page 0: 12 to 3", "no-noisy.png": "no-noisy.png page 0: ? to 0",
-		"fax-p001.png": "fax.tif page 1: 0 to 0", "fax-p002.png": "fax.tif page 2: 0 to 1", "fax-p003.png": "fax.tif page 3: 0 to 0",
+		"fax-p001.png": "fax.tif page 1: 0 to 0", "fax-p002.png": "fax.tif page 2: 0 to 1",
+		"fax-p003.png": "fax.tif page 3: 0 to 0",
 	})
 	equal(t, "unpaired", baseNames(r.Unpaired), []string{"extra.png", "lonely.png", "no-noisy.png"})
 	equal(t, "failed", baseNames(r.Failed), []string{"broken.png", "resized.png", "short.tif"})
@@ -63,7 +66,9 @@ func TestScoreOfTwoFilesOrOfNestedFolders(t *testing.T) {
 }
 
 func TestSheetDrawsFilesWithoutPartnersToo(t *testing.T) {
-	dirs := []string{files{"a.png": png(t, 1), "b.png": png(t, 2)}.write(t), files{"b.tif": fax(t), "c.png": png(t, 3)}.write(t)}
+	dirs := []string{
+		files{"a.png": png(t, 1), "b.png": png(t, 2)}.write(t), files{"b.tif": fax(t), "c.png": png(t, 3)}.write(t),
+	}
 	out := filepath.Join(t.TempDir(), "compare.png")
 	drawn, err := Sheet(t.Context(), out, dirs, SheetOptions{})
 	must(t, err)

@@ -34,7 +34,8 @@ func TestFoldersAsPeopleHaveThem(t *testing.T) {
 		[]string{".hidden.png", "UPPER.PNG", "box 1/März/頁 1.png", "no-extension.png", "really-a-png.png"})
 	equal(t, "failed", baseNames(tally.Failed), []string{"contract.ps", "cut.png", "text.jpg"})
 	equal(t, "done and passed over", []int{tally.Done, tally.PassedOver}, []int{5, 7})
-	if reason := tally.Failed[0].Reason; !strings.Contains(reason, "PostScript") || strings.Contains(reason, "imageio") {
+	if reason := tally.Failed[0].Reason; !strings.Contains(reason, "PostScript") ||
+		strings.Contains(reason, "imageio") {
 		t.Errorf("the contract is refused with %q", reason)
 	}
 }
@@ -81,13 +82,16 @@ func TestDotsAfterALinkLeadWhereTheSystemSays(t *testing.T) {
 	must(t, err)
 	mustCopy(t, up+"in/right.png", up+"one.png", Options{})
 	equal(t, "files", readFiles(t, home).names(), []string{
-		"far/check/sheet-001.png", "far/deep/note", "far/in/right.png", "far/one.png", "far/out/right.png", "far/r.csv", "in/wrong.png",
+		"far/check/sheet-001.png", "far/deep/note", "far/in/right.png", "far/one.png", "far/out/right.png", "far/r.csv",
+		"in/wrong.png",
 	})
 }
 
 func TestRecycleBinsAndSnapshotsArePassedOver(t *testing.T) {
 	in, out := files{"a.png": png(t, 1)}, t.TempDir()
-	bins := []string{"#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", "$Recycle.Bin", "System Volume Information"}
+	bins := []string{
+		"#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", "$Recycle.Bin", "System Volume Information",
+	}
 	for _, dir := range bins {
 		in[dir+"/a.png"] = png(t, 2)
 	}
@@ -133,7 +137,8 @@ func TestAnEmptyInboxIsDoneAndReported(t *testing.T) {
 func TestOnlyListedFilesAreDone(t *testing.T) {
 	home := files{
 		"in/a.png": png(t, 1), "in/a.jpg": png(t, 2), "in/box/b.png": png(t, 3), "in/box/c.png": png(t, 4),
-		"in/ d.png": png(t, 5), "in/e.png": png(t, 6), "in/notes.txt": "notes", "in/other/x.ps": "%!PS", "far.png": png(t, 7),
+		"in/ d.png": png(t, 5), "in/e.png": png(t, 6), "in/notes.txt": "notes", "in/other/x.ps": "%!PS",
+		"far.png": png(t, 7),
 	}.write(t)
 	t.Chdir(home)
 	lines := []string{
@@ -144,26 +149,31 @@ func TestOnlyListedFilesAreDone(t *testing.T) {
 	must(t, err)
 	for _, list := range []string{strings.Join(lines, "\n"), wide, strings.Join(lines, "\x00") + "\x00"} {
 		out := t.TempDir()
-		tally := mustCopy(t, "in", out, Options{FilesFrom: Stream, Stdin: strings.NewReader(list), Null: list != wide && strings.Contains(list, "\x00")})
+		tally := mustCopy(t, "in", out, Options{FilesFrom: Stream, Stdin: strings.NewReader(list), Null: list != wide &&
+			strings.Contains(list, "\x00")})
 		// a.jpg has the name that a job on the whole folder would give it.
 		equal(t, "outputs", readFiles(t, out).names(), []string{" d.png", "a.jpg.png", "box/b.png", "e.png"})
 		equal(t, "failures", codes(tally.Failed), map[string]string{
 			"gone.png": "unreadable", "far.png": "outside_input", "../far.png": "unreadable", "notes.txt": "not_image",
 		})
 	}
-	equal(t, "an empty list", mustCopy(t, "in", t.TempDir(), Options{FilesFrom: Stream, Stdin: strings.NewReader("")}), Tally{})
+	equal(t, "an empty list",
+		mustCopy(t, "in", t.TempDir(), Options{FilesFrom: Stream, Stdin: strings.NewReader("")}), Tally{})
 }
 
 func TestCancellingEndsAWaitOnStandardInput(t *testing.T) {
 	in, out := pictures(t, 1).write(t), t.TempDir()
-	for _, test := range []struct{ in, model, list string }{{in: Stream}, {in: in, model: Stream}, {in: in, list: Stream}} {
+	for _, test := range []struct{ in, model, list string }{
+		{in: Stream}, {in: in, model: Stream}, {in: in, list: Stream},
+	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		pipe, feed := io.Pipe()
 		go func() {
 			_, _ = feed.Write([]byte{0}) // returns once the job is reading
 			cancel()
 		}()
-		_, err := Denoise(ctx, test.in, out, DenoiseOptions{Options: Options{Stdin: pipe, FilesFrom: test.list}, Model: test.model})
+		_, err := Denoise(ctx, test.in, out,
+			DenoiseOptions{Options: Options{Stdin: pipe, FilesFrom: test.list}, Model: test.model})
 		if feed.Close(); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v: got %v", test, err)
 		}
@@ -219,7 +229,8 @@ func TestStreams(t *testing.T) {
 	must(t, err)
 	equal(t, "standard output", unstamped(t, stdout.String()), fax(t))
 
-	tally, err := copyImages(t, Stream, Stream, Options{Stdin: strings.NewReader(fax(t)), Stdout: &stdout, Format: imageio.PNG})
+	tally, err := copyImages(t, Stream, Stream,
+		Options{Stdin: strings.NewReader(fax(t)), Stdout: &stdout, Format: imageio.PNG})
 	if err != nil || len(tally.Failed) != 1 || !strings.Contains(tally.Failed[0].Reason, "Format tiff") {
 		t.Errorf("three pages to one PNG: %+v, %v", tally, err)
 	}

@@ -79,7 +79,8 @@ func TestMessagesDoNotLandInTheBar(t *testing.T) {
 	c.say("bad\x1b[2J.png: cut short")
 	c.bar.show("cleaning", 10, 10)
 	bar, message, _ := strings.Cut(screen.String(), "\rhopdenoise: ")
-	if !strings.Contains(bar, "cleaning") || !strings.HasPrefix(message, "bad\uFFFD[2J.png: cut short\n") || c.bar.width > 0 {
+	if !strings.Contains(bar, "cleaning") || !strings.HasPrefix(message, "bad\uFFFD[2J.png: cut short\n") ||
+		c.bar.width > 0 {
 		t.Errorf("the terminal got %q", screen.String())
 	}
 }

@@ -30,7 +30,8 @@ func (b *progressBar) show(stage string, done, total int) {
 	}
 	line := fmt.Sprintf("%s [%-*s] %d/%d", stage, cells, strings.Repeat("=", cells*done/total), done, total)
 	if done > 0 {
-		line += fmt.Sprintf(", %v left", (now.Sub(b.started) / time.Duration(done) * time.Duration(total-done)).Round(time.Second))
+		line += fmt.Sprintf(", %v left",
+			(now.Sub(b.started) / time.Duration(done) * time.Duration(total-done)).Round(time.Second))
 	}
 	fmt.Fprintf(b.terminal, "\r%-*s", b.width, line)
 	b.drawn, b.width = now, max(b.width, len(line))

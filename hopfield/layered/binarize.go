@@ -9,6 +9,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // Binarized is a grey page in black and white, and how that came about.
@@ -70,9 +71,12 @@ func (n *Network) decide(ctx context.Context, tones *image.Gray, options Options
 }
 
 // findStrokes returns the ink, and the ink together with the close calls.
-func (n *Network) findStrokes(ctx context.Context, page field.Strokes, solid *hopfield.Pattern, options Options) (ink, nearlyInk *hopfield.Pattern, err error) {
+func (n *Network) findStrokes(
+	ctx context.Context, page field.Strokes, solid *hopfield.Pattern, options Options,
+) (ink, nearlyInk *hopfield.Pattern, err error) {
 	const (
-		// Log odds. The built-in weights keep what is a little less than even, because a loss costs more than an excess.
+		// Log odds. The built-in weights keep what is a little less than even, because a loss costs more than an
+		// excess.
 		kept, closeCall = -0.5, -1.75
 		faintInk        = 255 / 4
 	)
@@ -114,7 +118,8 @@ func betterScale(page *hopfield.Pattern) int {
 		tooLow, wanted     = 8, 20 // heights in pixels; ten-point type has small letters of 7 at 100 dpi
 	)
 	var heights []int
-	for _, m := range marks.Find(page.Crop(image.Rect(0, (page.Height()-band)/2, page.Width(), (page.Height()+band)/2))).Marks {
+	middle := page.Crop(image.Rect(0, (page.Height()-band)/2, page.Width(), (page.Height()+band)/2))
+	for _, m := range marks.Find(middle).Marks {
 		if m.Box.Dy() >= 4 {
 			heights = append(heights, m.Box.Dy())
 		}
@@ -124,9 +129,7 @@ func betterScale(page *hopfield.Pattern) int {
 	}
 	slices.Sort(heights)
 	if median := heights[len(heights)/2]; median <= tooLow {
-		return min(ceilDiv(wanted, median), 4)
+		return min(packed.CeilDiv(wanted, median), 4)
 	}
 	return 0
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -27,7 +27,8 @@ func binarize(t *testing.T, tones *image.Gray, options layered.Options) layered.
 	return result
 }
 
-// needsKernels skips a test of what the weights have learned where recall is slow, since all paths give the same pixels.
+// needsKernels skips a test of what the weights have learned where recall is slow, since all paths give the same
+// pixels.
 func needsKernels(t *testing.T) {
 	if testing.Short() {
 		t.Skip("recalls many pages")
@@ -56,15 +57,20 @@ func TestBinarizeKeepsContent(t *testing.T) {
 		want  texture.Field
 		tones *image.Gray
 	}{
-		"a soft shadow":          {text, inked(text, fading, even(0.7))},
-		"a hard shadow":          {text, inked(text, func(x, y int) float64 { return 170 - 65*math.Tanh(float64(5*x+2*y-2000)/20) }, even(0.8))},
-		"a stain":                {text, inked(text, func(x, y int) float64 { return 175 + 50*math.Tanh(distance(x, y, 300, 200)/4-25) }, even(0.7))},
-		"faint print":            {text, inked(text, even(235), even(0.22))},
-		"grey print below black": {text, inked(text, even(235), func(_, y int) float64 { return 0.6 - math.Copysign(0.3, float64(y-207)) })},
+		"a soft shadow": {text, inked(text, fading, even(0.7))},
+		"a hard shadow": {text, inked(
+			text, func(x, y int) float64 { return 170 - 65*math.Tanh(float64(5*x+2*y-2000)/20) }, even(0.8))},
+		"a stain": {text, inked(
+			text, func(x, y int) float64 { return 175 + 50*math.Tanh(distance(x, y, 300, 200)/4-25) }, even(0.7))},
+		"faint print": {text, inked(text, even(235), even(0.22))},
+		"grey print below black": {text, inked(text, even(235), func(_, y int) float64 {
+			return 0.6 - math.Copysign(0.3, float64(y-207))
+		})},
 		"grey print between black rules": {union(text, rules), inked(union(text, rules), even(240), func(x, y int) float64 {
 			return 0.4 + 0.5*float64(max(rules.At(x, y-1), rules.At(x, y), rules.At(x, y+1)))
 		})},
-		"a shaded cell":            {text, inked(text, func(x, y int) float64 { return 240 - 120*float64(band.At(x, y)) }, even(0.9))},
+		"a shaded cell": {text, inked(
+			text, func(x, y int) float64 { return 240 - 120*float64(band.At(x, y)) }, even(0.9))},
 		"a dark panel":             {panel, onPanel(0.8)},
 		"a pale panel":             {panel, onPanel(0.42)},
 		"white on black":           {negative, inked(negative, even(230), even(0.9))},
@@ -83,7 +89,8 @@ func TestBinarizeKeepsContent(t *testing.T) {
 			missing, excess := faults(got.Pattern, c.want.Threshold(0.5))
 			// The small network may leave more, but it may not take more.
 			if missing > 0.02 || excess > 0.03 && !fast || len(got.Pictures) > 0 {
-				t.Errorf("%s, fast %v: %.1f%% of the ink is missing, %.1f%% in excess, and %d pictures", name, fast, 100*missing, 100*excess, len(got.Pictures))
+				t.Errorf("%s, fast %v: %.1f%% of the ink is missing, %.1f%% in excess, and %d pictures",
+					name, fast, 100*missing, 100*excess, len(got.Pictures))
 			}
 		}
 	}
@@ -92,7 +99,7 @@ func TestBinarizeKeepsContent(t *testing.T) {
 func TestPicturesKeepTheirTones(t *testing.T) {
 	needsKernels(t)
 	area, few := image.Rect(120, 140, 520, 370), prose(24, 2)
-	clouds := few.Clouds(dice().Rand, 130, 5, 0.55)
+	clouds := few.Clouds(sampler().Rand, 130, 5, 0.55)
 	for name, picture := range map[string]func(x, y int) float64{
 		"photograph": func(x, y int) float64 { return min(max(120+55*float64(clouds.At(x, y)), 10), 230) },
 		"bar chart": func(x, y int) float64 {
@@ -118,7 +125,8 @@ func TestPicturesKeepTheirTones(t *testing.T) {
 		top := image.Rect(0, 0, width, 110)
 		missing, excess := faults(got.Pattern.Crop(top), few.Threshold(0.5).Crop(top))
 		if likeness := stat.Correlation(a, b, nil); !(likeness > 0.95) || missing+excess > 0.01 {
-			t.Errorf("%s: its tones correlate at %.2f, and the text above has %.1f%% of faults", name, likeness, 100*(missing+excess))
+			t.Errorf("%s: its tones correlate at %.2f, and the text above has %.1f%% of faults",
+				name, likeness, 100*(missing+excess))
 		}
 	}
 }
@@ -129,13 +137,16 @@ func light(ink texture.Field) *image.Gray {
 
 func TestTwoTonesAreCutAtTheirMidpoint(t *testing.T) {
 	text := prose(20, 8)
-	ring := texture.NewField(32).Fill(func(x, y int) float32 { return texture.Unit(float32(3 - math.Abs(distance(x, y, 15, 16)-10))) })
+	ring := texture.NewField(32).Fill(func(x, y int) float32 {
+		return texture.Unit(float32(3 - math.Abs(distance(x, y, 15, 16)-10)))
+	})
 	bits := text.Threshold(0.5)
 	for name, tones := range map[string]*image.Gray{
 		"an icon": light(ring), "a screenshot": light(text), "light on dark": text.Gray(),
 		"1-bit as JPEG": damage.Compress(light(texture.FromPattern(bits)), 85),
 	} {
-		if got := binarize(t, tones, layered.Options{}); !got.Cut || !got.Pattern.Equal(hopfield.Threshold(tones, 128)) {
+		if got := binarize(t, tones, layered.Options{}); !got.Cut ||
+			!got.Pattern.Equal(hopfield.Threshold(tones, 128)) {
 			t.Errorf("%s was not cut at mid-grey", name)
 		}
 	}
@@ -195,7 +206,7 @@ func TestBinarizeIsTheSameEverywhere(t *testing.T) {
 
 func TestAnySizeAndBadArguments(t *testing.T) {
 	for _, size := range []image.Point{{0, 0}, {1, 1}, {1, 70}, {70, 1}, {3, 3}, {9, 17}, {1700, 3}} {
-		tones := texture.NewRect(size.X, size.Y).AddGrain(dice().Rand, 0.2, 1).Map(func(_ int, v float32) float32 { return v + 0.5 }).Gray()
+		tones := texture.NewRect(size.X, size.Y).AddGrain(sampler().Rand, 0.2, 1).Map(func(_ int, v float32) float32 { return v + 0.5 }).Gray()
 		if got := binarize(t, tones, layered.Options{}); got.Pattern.Size() != size {
 			t.Errorf("%v came out as %v", size, got.Pattern.Size())
 		}

@@ -26,8 +26,10 @@ func ClearBorders(page *hopfield.Pattern) *hopfield.Pattern {
 
 	margins, w, h := hopfield.NewPattern(page.Width(), page.Height()), page.Width(), page.Height()
 	for _, s := range []side{
-		{image.Pt(0, 0), image.Pt(0, 1), image.Pt(1, 0), h, w}, {image.Pt(w-1, 0), image.Pt(0, 1), image.Pt(-1, 0), h, w},
-		{image.Pt(0, 0), image.Pt(1, 0), image.Pt(0, 1), w, h}, {image.Pt(0, h-1), image.Pt(1, 0), image.Pt(0, -1), w, h},
+		{image.Pt(0, 0), image.Pt(0, 1), image.Pt(1, 0), h, w},
+		{image.Pt(w-1, 0), image.Pt(0, 1), image.Pt(-1, 0), h, w},
+		{image.Pt(0, 0), image.Pt(1, 0), image.Pt(0, 1), w, h},
+		{image.Pt(0, h-1), image.Pt(1, 0), image.Pt(0, -1), w, h},
 	} {
 		for along, depth := range s.depths(black) {
 			if depth > 0 {
@@ -38,10 +40,10 @@ func ClearBorders(page *hopfield.Pattern) *hopfield.Pattern {
 	}
 	cleared := marks.AndNot(page.Clone(), marks.AndNot(margins, marks.Grow(writing, writingRoom)))
 	// What is left of a ragged edge lies wholly beside the margin.
-	crumbs := marks.Find(cleared)
-	beside := crumbs.Overlaps(marks.Grow(margins, raggedEdge))
-	touching := crumbs.Overlaps(marks.Grow(margins, 1))
-	crumbs.Flip(cleared, func(i int) bool { return touching[i] > 0 && beside[i] == crumbs.Marks[i].Area })
+	fragments := marks.Find(cleared)
+	beside := fragments.Overlaps(marks.Grow(margins, raggedEdge))
+	touching := fragments.Overlaps(marks.Grow(margins, 1))
+	fragments.Flip(cleared, func(i int) bool { return touching[i] > 0 && beside[i] == fragments.Marks[i].Area })
 	return cleared
 }
 

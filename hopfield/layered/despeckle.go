@@ -17,10 +17,11 @@ type Despeckled struct {
 	Doubts
 }
 
-// iconSide is the longest side of an image that is left alone, since its marks have too few surroundings to be judged by.
+// iconSide is the longest side of an image that is left alone, since its marks have too few surroundings to be
+// judged by.
 const iconSide = 128
 
-// Despeckle removes specks, blots and hairs, black on white and white on black. A mark's fate
+// Despeckle removes specks, blots and hairs, black on white and white on black. Whether a mark goes
 // depends only on the page within about 300 pixels of it. Page is not changed.
 func (n *Network) Despeckle(ctx context.Context, page *hopfield.Pattern, options Options) (Despeckled, error) {
 	if err := options.Validate(); err != nil {
@@ -46,9 +47,12 @@ func (n *Network) Despeckle(ctx context.Context, page *hopfield.Pattern, options
 	return result, nil
 }
 
-// removeDirt judges the ink of page in the active blocks, and flips in the result what is dirt, in marks of up to mostArea.
-func (n *Network) removeDirt(ctx context.Context, result *Despeckled, page, active *hopfield.Pattern, mostArea int, options Options) error {
-	shift := boldness[options.Strength]
+// removeDirt judges the ink of page in the active blocks, and flips in the result what is dirt, in marks of up to
+// mostArea.
+func (n *Network) removeDirt(
+	ctx context.Context, result *Despeckled, page, active *hopfield.Pattern, mostArea int, options Options,
+) error {
+	shift := oddsShift[options.Strength]
 	answers, err := n.at(Dirt).circuit().Recall(ctx, field.Bits(page, active), options.schedule(),
 		likelyDirt+shift, clearlyDirt+shift, certainlyDirt+shift)
 	if err != nil {

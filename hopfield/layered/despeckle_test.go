@@ -27,7 +27,8 @@ func despeckle(t *testing.T, page *hopfield.Pattern, strength layered.Strength) 
 }
 
 func ledger(size float64) *hopfield.Pattern {
-	return cover(size, slices.Repeat([]string{"652.89    107.30    998.15    441.06    3.75    280.44    61.90"}, 20)...).Threshold(0.5)
+	return cover(size, slices.Repeat([]string{"652.89    107.30    998.15    441.06    3.75    " +
+		"280.44    61.90"}, 20)...).Threshold(0.5)
 }
 
 // dots draws round dots at the given places.
@@ -46,11 +47,19 @@ func dots(radius float64, count int, at func(i int) (x, y float64)) *hopfield.Pa
 
 func TestCleanContentIsUntouched(t *testing.T) {
 	needsKernels(t)
-	random := dice()
-	tones := texture.NewRect(width, height).Fill(func(x, y int) float32 { return float32(0.5 + 0.46*math.Sin(float64(x)/60)*math.Cos(float64(y)/50)) })
-	grainy := where(func(x, y int) bool { return y > 20 && y < 80 && x > 30 && x < 600 && random.Chance(0.8) }).Threshold(0.5)
+	random := sampler()
+	tones := texture.NewRect(width, height).Fill(func(x, y int) float32 {
+		return float32(0.5 + 0.46*math.Sin(float64(x)/60)*math.Cos(float64(y)/50))
+	})
+	grainy := where(func(x, y int) bool {
+		return y > 20 && y < 80 && x > 30 && x < 600 &&
+			random.Chance(0.8)
+	}).Threshold(0.5)
 	belowBar := marks.AndNot(ledger(16), where(func(_, y int) bool { return y < 103 }).Threshold(0.5))
-	axes := where(func(x, y int) bool { return x/2 == 20 && y > 20 && y < 370 || y/2 == 184 && x > 40 && x < 610 }).Threshold(0.5)
+	axes := where(func(x, y int) bool {
+		return x/2 == 20 && y > 20 && y < 370 ||
+			y/2 == 184 && x > 40 && x < 610
+	}).Threshold(0.5)
 	for name, page := range map[string]*hopfield.Pattern{
 		"text":           prose(24, 12).Threshold(0.5),
 		"small text":     prose(13, 20).Threshold(0.5),
@@ -87,7 +96,7 @@ func TestCleanContentIsUntouched(t *testing.T) {
 
 func TestDirtGoesAndStopsStay(t *testing.T) {
 	needsKernels(t)
-	text, random := prose(28, 7).Threshold(0.5), dice()
+	text, random := prose(28, 7).Threshold(0.5), sampler()
 	specked := noise.Add(text, noise.Specks, 0.01, 1)
 	band := where(func(_, y int) bool { return y > 100 && y < 220 }).Threshold(0.5)
 	blotches := texture.NewRect(width, height).Clouds(random.Rand, 6, 2, 0.5).Threshold(2.3)
@@ -120,7 +129,8 @@ func TestDirtGoesAndStopsStay(t *testing.T) {
 
 func TestStrengthsRemoveMoreInTurn(t *testing.T) {
 	needsKernels(t)
-	page := marks.Or(texture.NewRect(width, height).Clouds(dice().Rand, 8, 2, 0.5).Threshold(2), prose(28, 7).Threshold(0.5))
+	page := marks.Or(texture.NewRect(width, height).Clouds(sampler().Rand, 8, 2, 0.5).Threshold(2),
+		prose(28, 7).Threshold(0.5))
 	last := -1
 	for _, strength := range []layered.Strength{layered.Off, layered.Gentle, layered.Normal, layered.Strong} {
 		got := despeckle(t, page, strength)
@@ -146,7 +156,8 @@ func TestClearBorders(t *testing.T) {
 	margins := where(func(x, y int) bool { return x < 36+y/50 || y > 385-x/100 || x > 633 }).Threshold(0.5)
 	rule := where(func(_, y int) bool { return y/2 == 12 }).Threshold(0.5)
 	content := marks.Or(text.Clone(), rule)
-	page := marks.Or(marks.AndNot(margins.Clone(), noise.Add(hopfield.NewPattern(width, height), noise.Specks, 0.01, 1)), content)
+	page := marks.Or(
+		marks.AndNot(margins.Clone(), noise.Add(hopfield.NewPattern(width, height), noise.Specks, 0.01, 1)), content)
 	got := layered.ClearBorders(page)
 	if left := marks.AndNot(marks.And(got.Clone(), margins), marks.Grow(content, 4)).InkCount(); left > margins.InkCount()/100 {
 		t.Errorf("%d of %d pixels of the margins are left", left, margins.InkCount())
@@ -159,7 +170,9 @@ func TestClearBorders(t *testing.T) {
 	if lost := marks.AndNot(letters, layered.ClearBorders(banner)).InkCount(); lost > 0 {
 		t.Errorf("white letters in a black band lost %d pixels of their ground", lost)
 	}
-	for name, page := range map[string]*hopfield.Pattern{"no margins": content, "white on black": marks.Not(text), "empty": hopfield.NewPattern(0, 0)} {
+	for name, page := range map[string]*hopfield.Pattern{
+		"no margins": content, "white on black": marks.Not(text), "empty": hopfield.NewPattern(0, 0),
+	} {
 		if !layered.ClearBorders(page).Equal(page) {
 			t.Errorf("%s: the page changed", name)
 		}

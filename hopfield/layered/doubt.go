@@ -40,7 +40,8 @@ func droppedStrokes(ink, nearlyInk *hopfield.Pattern) Doubts {
 		edge, gap  = 2, 3 // pixels around a stroke, and between the pieces of one
 		leastArea  = 6
 		letterArea = 80
-		// Lost writing mostly continues a stroke. What lies further off is more often show-through, and counts for less.
+		// Lost writing mostly continues a stroke. What lies further off is more often show-through, and counts for
+		// less.
 		reach, farWeight = 10, 0.03
 		// The page needs a look when close calls come to this share of its ink, and a letter or two.
 		worryingShare = 0.02
@@ -56,7 +57,8 @@ func droppedStrokes(ink, nearlyInk *hopfield.Pattern) Doubts {
 	for i, near := range groups.Overlaps(marks.And(dropped, marks.Grow(ink, reach))) {
 		if areas[i] >= leastArea {
 			weight := float64(near) + float64(farWeight*float64(areas[i]-near))
-			removals, total = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: saturate(weight, letterArea)}), total+weight
+			removals = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: saturate(weight, letterArea)})
+			total = total + weight
 		}
 	}
 	return Doubts{mostDoubtful(removals), saturate(total, float64(worryingShare*float64(ink.InkCount()))+2*letterArea)}

@@ -14,7 +14,8 @@ func enlarge(g *image.Gray, scale int) *image.Gray {
 		band := image.Rect(0, top, g.Rect.Max.X, top+bandRows).Intersect(g.Rect)
 		read := band.Inset(-lanczosReach).Intersect(g.Rect)
 		resized := imaging.Resize(g.SubImage(read), scale*read.Dx(), scale*read.Dy(), imaging.Lanczos)
-		from, to := resized.Pix[scale*(top-read.Min.Y)*resized.Stride:], large.Pix[scale*top*large.Stride:][:scale*band.Dy()*large.Stride]
+		from := resized.Pix[scale*(top-read.Min.Y)*resized.Stride:]
+		to := large.Pix[scale*top*large.Stride:][:scale*band.Dy()*large.Stride]
 		for i := range to {
 			to[i] = from[4*i]
 		}

@@ -74,8 +74,12 @@ func (n *Network) trace(part Part, f pyramid.Field, options Options) (Trace, err
 	}
 	circuit, middle := n.at(part).circuit(), f.Cells().Max.Div(2)
 	area := image.Rectangle{middle, middle}.Inset(-TraceSide / 4).Intersect(f.Cells())
-	t := Trace{Area: image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)}, Pixels: mat.NewDense(2*area.Dy(), 2*area.Dx(), nil)}
-	state := circuit.Trace(f, area, options.schedule(), func(s pyramid.State) { t.Energy = append(t.Energy, circuit.Energy(s)) })
+	t := Trace{
+		Area: image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)}, Pixels: mat.NewDense(2*area.Dy(), 2*area.Dx(), nil),
+	}
+	state := circuit.Trace(f, area, options.schedule(), func(s pyramid.State) {
+		t.Energy = append(t.Energy, circuit.Energy(s))
+	})
 	t.Pixels.Apply(func(y, x int, _ float64) float64 { return state.Pixels.At(x/2, y/2)[y%2*2+x%2] }, t.Pixels)
 	for _, layer := range state.Hidden {
 		maps := make([]*mat.Dense, layer.Count)

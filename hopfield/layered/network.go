@@ -42,7 +42,9 @@ var (
 	//go:embed builtin/dirt.weights
 	dirtWeights []byte
 
-	builtin = [partCount]*weights{newWeights(strokeWeights), newWeights(fastWeights), newWeights(regionWeights), newWeights(dirtWeights)}
+	builtin = [partCount]*weights{
+		newWeights(strokeWeights), newWeights(fastWeights), newWeights(regionWeights), newWeights(dirtWeights),
+	}
 	// planes are those of the field that each part reads.
 	planes = [partCount]pyramid.Shape{field.StrokeShape, field.StrokeShape, field.RegionShape, field.DirtShape}
 )

@@ -18,7 +18,7 @@ import (
 
 const width, height = 640, 400
 
-var dice = func() texture.Dice { return texture.Dice{Rand: rand.New(rand.NewPCG(1, 1))} }
+var sampler = func() texture.Sampler { return texture.Sampler{Rand: rand.New(rand.NewPCG(1, 1))} }
 
 // cover sets lines of text, 1.5 times their size apart, in a face that the corpus lacks.
 func cover(size float64, lines ...string) texture.Field {
@@ -38,7 +38,8 @@ func cover(size float64, lines ...string) texture.Field {
 }
 
 func prose(size float64, count int) texture.Field {
-	words, random, lines := strings.Fields("paid in full, with interest. Item: 12.50 for ink; joined by six quills, it is filed"), dice(), []string{}
+	words, random, lines := strings.Fields("paid in full, with interest. Item: 12.50 for ink; joined by six quills, "+
+		"it is filed"), sampler(), []string{}
 	for range count {
 		random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
 		lines = append(lines, strings.Join(words, " "))
@@ -49,7 +50,7 @@ func prose(size float64, count int) texture.Field {
 // scanned returns a page with a sensor's grain.
 func scanned(level func(x, y int) float64) *image.Gray {
 	f := texture.NewRect(width, height).Fill(func(x, y int) float32 { return float32(level(x, y) / 255) })
-	return f.AddGrain(dice().Rand, 2.5/255, 1).Gray()
+	return f.AddGrain(sampler().Rand, 2.5/255, 1).Gray()
 }
 
 // inked is a scanned page of one ink, whose paper and darkness may vary.
@@ -75,7 +76,8 @@ func union(a, b texture.Field) texture.Field {
 
 func distance(x, y, x0, y0 int) float64 { return math.Hypot(float64(x-x0), float64(y-y0)) }
 
-// faults returns the ink missing and the ink in excess, as shares of what is wanted. A stroke may be a pixel thinner or two bolder.
+// faults returns the ink missing and the ink in excess, as shares of what is wanted. A stroke may be a pixel
+// thinner or two bolder.
 func faults(got, want *hopfield.Pattern) (missing, excess float64) {
 	total := float64(max(want.InkCount(), 10_000))
 	return float64(marks.AndNot(want.Clone(), marks.Grow(got, 1)).InkCount()) / total,

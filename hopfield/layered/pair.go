@@ -31,10 +31,13 @@ func (p Pair) Check() error {
 		size = p.Tones.Rect.Size()
 		darkness = func(at image.Point) float64 { return 1 - float64(p.Tones.Pix[at.Y*p.Tones.Stride+at.X])/255 }
 	default:
-		size, darkness = p.Dirty.Size(), func(at image.Point) float64 { return float64(p.Dirty.ColorIndexAt(at.X, at.Y)) }
+		size, darkness = p.Dirty.Size(), func(at image.Point) float64 {
+			return float64(p.Dirty.ColorIndexAt(at.X, at.Y))
+		}
 	}
 	if size != p.Clean.Size() {
-		return fmt.Errorf("%w: the clean one is %dx%d, and the damaged one %dx%d", ErrMismatch, p.Clean.Width(), p.Clean.Height(), size.X, size.Y)
+		return fmt.Errorf("%w: the clean one is %dx%d, and the damaged one %dx%d",
+			ErrMismatch, p.Clean.Width(), p.Clean.Height(), size.X, size.Y)
 	}
 	return checkRegister(p.Clean, darkness)
 }
@@ -78,7 +81,8 @@ func checkRegister(clean *hopfield.Pattern, darkness func(image.Point) float64) 
 	case best-beside <= 0.3*spread:
 		return fmt.Errorf("%w: the clean one's ink is not where the damaged one's is", ErrMismatch)
 	case far && best-inPlace > 0.15*(best-beside):
-		return fmt.Errorf("%w: they are out of register by about %d pixels across and %d down", ErrMismatch, bestShift.X, bestShift.Y)
+		return fmt.Errorf("%w: they are out of register by about %d pixels across and %d down",
+			ErrMismatch, bestShift.X, bestShift.Y)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/field"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // regions are the parts of a grey page whose ground is not paper.
@@ -33,15 +34,18 @@ func (n *Network) findRegions(ctx context.Context, survey *field.Survey, options
 	pictures := wholePictures(channel(answers[0], field.PicturePixel), channel(answers[2], field.PicturePixel))
 	var shaded []field.Shade
 	for _, tint := range squares.Tints() {
-		settle(tint, solid, pictures)
+		decideTint(tint, solid, pictures)
 		for i := 0; tint.Shape && tint.Writing == field.Darker && i < len(tint.Squares); i++ {
 			corner := tint.Squares[i].Mul(side)
-			shaded = append(shaded, field.Shade{Area: image.Rectangle{corner, corner.Add(image.Pt(side, side))}, Level: tint.Level})
+			shaded = append(shaded,
+				field.Shade{Area: image.Rectangle{corner, corner.Add(image.Pt(side, side))}, Level: tint.Level})
 		}
 	}
-	solid = marks.Grow(solid, ceilDiv(field.BlockPixels, side))
+	solid = marks.Grow(solid, packed.CeilDiv(field.BlockPixels, side))
 	return regions{
-		solid:    sample(survey.Blocks().Size(), func(x, y int) bool { return solid.Ink(x*field.BlockPixels/side, y*field.BlockPixels/side) }),
+		solid: sample(survey.Blocks().Size(), func(x, y int) bool {
+			return solid.Ink(x*field.BlockPixels/side, y*field.BlockPixels/side)
+		}),
 		pictures: marks.Grow(pictures, 1),
 		shaded:   shaded,
 		side:     side,
@@ -53,9 +57,9 @@ func (r regions) strokes(survey *field.Survey) field.Strokes {
 	return survey.Strokes(r.solid, r.shaded...)
 }
 
-// settle gives all of a tint one fate. The network sees only so far, and would
+// decideTint makes all of a tint one kind of region. The network sees only so far, and would
 // treat the empty end of a long cell differently from the end that has its text.
-func settle(tint field.Tint, solid, pictures *hopfield.Pattern) {
+func decideTint(tint field.Tint, solid, pictures *hopfield.Pattern) {
 	share := func(p *hopfield.Pattern) (share float64) {
 		for _, at := range tint.Squares {
 			share += float64(p.ColorIndexAt(at.X, at.Y))
@@ -134,7 +138,8 @@ func (r regions) dither(ink, nearlyInk *hopfield.Pattern, tones *image.Gray, pap
 		dots := hopfield.Dither(picture)
 		for y := box.Min.Y; y < box.Max.Y; y++ {
 			for left := box.Min.X; left < box.Max.X; left += r.side {
-				for x, inside := left, r.pictures.Ink(left/r.side, y/r.side); inside && x < min(left+r.side, box.Max.X); x++ {
+				inside := r.pictures.Ink(left/r.side, y/r.side)
+				for x := left; inside && x < min(left+r.side, box.Max.X); x++ {
 					ink.Set(x, y, dots.Ink(x-box.Min.X, y-box.Min.Y))
 					nearlyInk.Set(x, y, false)
 				}

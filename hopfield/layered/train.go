@@ -148,7 +148,7 @@ func (n *Network) train(ctx context.Context, part Part, pairs []Pair, plan learn
 	if part == Dirt { // a collection's few pages have no dotted lines or halftones
 		every = 4
 	}
-	lessons := learn.Task{Side: task.CropPixels / 2, EasyLoss: 0.02, Draw: func(random *rand.Rand, crop *learn.Crop) {
+	training := learn.Task{Side: task.CropPixels / 2, EasyLoss: 0.02, Draw: func(random *rand.Rand, crop *learn.Crop) {
 		switch {
 		case random.IntN(every) == 0:
 			generated.Draw(random, crop)
@@ -159,11 +159,11 @@ func (n *Network) train(ctx context.Context, part Part, pairs []Pair, plan learn
 		}
 	}}
 	start := builtin[part].circuit().Weights
-	trained, err := learn.Fit(ctx, start, lessons, plan)
+	trained, err := learn.Fit(ctx, start, training, plan)
 	if err != nil {
 		return Training{}, err
 	}
-	held, crops := learn.Task{Side: lessons.Side, Draw: originals.DrawHeld}, min(heldCrops, 8*area/cropArea)
+	held, crops := learn.Task{Side: training.Side, Draw: originals.DrawHeld}, min(heldCrops, 8*area/cropArea)
 	before, errBefore := learn.Errors(ctx, start, held, crops, plan.Workers)
 	after, errAfter := learn.Errors(ctx, trained, held, crops, plan.Workers)
 	if after < before {

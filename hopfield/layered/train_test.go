@@ -33,7 +33,8 @@ func TestPairsMustMatch(t *testing.T) {
 		"ink for paper": {layered.Pair{Tones: tones, Clean: marks.Not(clean)}, "do not match"},
 	} {
 		err := c.pair.Check()
-		if c.want == "" && err != nil || c.want != "" && (!errors.Is(err, layered.ErrMismatch) || !strings.Contains(err.Error(), c.want)) {
+		if c.want == "" && err != nil ||
+			c.want != "" && (!errors.Is(err, layered.ErrMismatch) || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}
@@ -48,13 +49,15 @@ func TestTrainLearnsACollection(t *testing.T) {
 		paper := func(x, y int) float64 { return 230 * (1 - 0.45*float64(ruled.At(x, y))) }
 		return layered.Pair{Tones: inked(text, paper, even(0.85)), Clean: text.Threshold(0.5)}
 	}
-	trained, gains, err := layered.Train(t.Context(), []layered.Pair{page(22), page(30)}, layered.TrainOptions{Fast: true, Batches: 80})
+	trained, gains, err := layered.Train(t.Context(), []layered.Pair{page(22), page(30)},
+		layered.TrainOptions{Fast: true, Batches: 80})
 	if err != nil || len(gains) != 1 || gains[0].ErrorsAfter >= gains[0].ErrorsBefore {
 		t.Fatalf("gains %+v, error %v", gains, err)
 	}
 	data, _ := trained.MarshalBinary()
 	stored := new(layered.Network)
-	if err := stored.UnmarshalBinary(data); err != nil || stored.Checksum() != trained.Checksum() || stored.Checksum() == layered.Builtin().Checksum() {
+	if err := stored.UnmarshalBinary(data); err != nil || stored.Checksum() != trained.Checksum() ||
+		stored.Checksum() == layered.Builtin().Checksum() {
 		t.Fatalf("the network changed in storage: %v", err)
 	}
 	unseen := page(26)
@@ -74,7 +77,8 @@ func TestTrainLearnsACollection(t *testing.T) {
 func TestTrainNeverReturnsAWorseNetwork(t *testing.T) {
 	needsKernels(t)
 	clean := prose(24, 12).Threshold(0.5) // the built-in network already makes no error here
-	trained, gains, err := layered.Train(t.Context(), []layered.Pair{{Dirty: clean, Clean: clean}}, layered.TrainOptions{Batches: 3})
+	trained, gains, err := layered.Train(t.Context(), []layered.Pair{{Dirty: clean, Clean: clean}},
+		layered.TrainOptions{Batches: 3})
 	if err != nil || gains[0].Part != layered.Dirt || gains[0].ErrorsAfter > gains[0].ErrorsBefore {
 		t.Fatalf("gains %+v, error %v", gains, err)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/marks"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // cutTwoTones cuts g at its midpoint if that loses nothing: if it has two flat tones, and others only
@@ -22,7 +23,7 @@ func cutTwoTones(g *image.Gray) (*hopfield.Pattern, bool) {
 	}
 	// darkerThan returns the pixels below so many sixteenths of the way from dark to light.
 	darkerThan := func(sixteenths int) *hopfield.Pattern {
-		return hopfield.Threshold(g, uint8(dark+ceilDiv((light-dark)*sixteenths, 16)))
+		return hopfield.Threshold(g, uint8(dark+packed.CeilDiv((light-dark)*sixteenths, 16)))
 	}
 	ink := darkerThan(8)
 	// Anti-aliasing strays far from a tone, but only beside an edge. JPEG's ringing
@@ -51,5 +52,5 @@ func toneRange(g *image.Gray) (dark, light int, flat bool) {
 		}
 	}
 	dark, light = int(slices.Min(lows)), int(slices.Max(highs))
-	return dark, light, 3*(counts[dark]+counts[light]) >= width*ceilDiv(g.Rect.Dy(), step)
+	return dark, light, 3*(counts[dark]+counts[light]) >= width*packed.CeilDiv(g.Rect.Dy(), step)
 }

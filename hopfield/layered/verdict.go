@@ -10,8 +10,8 @@ import (
 // The log odds of content below which a pixel is dirt, at three levels of confidence.
 const likelyDirt, clearlyDirt, certainlyDirt = 1, -1.5, -4
 
-// boldness is what each strength adds to them.
-var boldness = [...]float64{Gentle: -1.5, Normal: 0, Strong: 2}
+// oddsShift is what each strength adds to them.
+var oddsShift = [...]float64{Gentle: -1.5, Normal: 0, Strong: 2}
 
 // Areas in pixels.
 const (
@@ -26,8 +26,8 @@ type verdict struct{ notLikely, notClear, notCertain *hopfield.Pattern }
 
 // dirt returns the ink to remove from page, and the part of it that may have been content.
 //
-// A mark goes whole or not at all, since deciding pixel by pixel nibbles strokes and leaves
-// crumbs. How sure the network must be depends on what a mistake would cost. Beside a letter,
+// A mark goes whole or not at all, since deciding pixel by pixel erodes strokes and leaves
+// fragments. How sure the network must be depends on what a mistake would cost. Beside a letter,
 // a dot may be part of it. And where there is no other dirt, a mark is far more often meant.
 func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dirt, doubtful *hopfield.Pattern) {
 	const besideLetter, nearLetter = 10, 24 // pixels
@@ -92,7 +92,7 @@ func (v verdict) attachedDirt(remaining *hopfield.Pattern, dirty func(image.Rect
 		return dirt
 	}
 	// A piece that the cut would set loose goes with the blot if it holds no content. Otherwise it
-	// may be a crumb or a dot, so the cut is not made.
+	// may be a fragment or a dot, so the cut is not made.
 	pieces := marks.Find(marks.AndNot(remaining.Clone(), dirt))
 	kept, beside := pieces.Overlaps(content), pieces.Overlaps(marks.Grow(dirt, 1))
 	loose := hopfield.NewPattern(remaining.Width(), remaining.Height())

@@ -68,10 +68,8 @@ func lanesAbove(counts, limit uint64) uint64 {
 	return (counts + (1<<15-1-limit)*eachLane) >> 15 & eachLane * 0xffff
 }
 
-// countLanes counts the set bits of each lane, by adding adjacent fields of 1, 2, 4 and 8 bits.
+// countLanes counts the set bits of each lane, by adding the counts of its two bytes.
 func countLanes(word uint64) uint64 {
-	word -= word >> 1 & (0x5555 * eachLane)
-	word = word&(0x3333*eachLane) + word>>2&(0x3333*eachLane)
-	word = (word + word>>4) & (0x0f0f * eachLane)
+	word = packed.CountBytes(word)
 	return (word + word>>8) & (0xff * eachLane)
 }

@@ -70,7 +70,8 @@ func checkHoldsReferences(t *testing.T, m Model, rule hopfield.Rule) {
 	}
 	for _, ref := range references() {
 		got, err := m.Restore(t.Context(), noise.Add(ref.Pattern, noise.Flip, 0.1, 1), Options{})
-		if err != nil || !got.Pattern.Equal(ref.Pattern) || *got.Recall != (Recall{Ending: hopfield.Stored, Reference: ref.Name}) {
+		if err != nil || !got.Pattern.Equal(ref.Pattern) ||
+			*got.Recall != (Recall{Ending: hopfield.Stored, Reference: ref.Name}) {
 			t.Errorf("%v, %q: got %v, %+v, %v", rule, ref.Name, got.Pattern, got.Recall, err)
 		}
 	}

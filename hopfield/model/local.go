@@ -36,7 +36,8 @@ func (m Local) Describe() Description {
 	if !m.flips().Trained() && m.Layered.Trained(layered.FastStrokes) {
 		d.Effort = local.Fast
 	}
-	d.EffortMatters = m.flips().Trained() || m.Layered.Trained(layered.Strokes) || m.Layered.Trained(layered.FastStrokes)
+	d.EffortMatters = m.flips().Trained() || m.Layered.Trained(layered.Strokes) ||
+		m.Layered.Trained(layered.FastStrokes)
 	return d
 }
 
@@ -54,7 +55,8 @@ func (Local) Check(o Options) error {
 	case o.Beta != 0:
 		return refuse("Beta", notForLocal)
 	case o.Mask != nil:
-		return refuse("Mask", "fills a region from a stored image, and the local network stores none; use a whole-image model")
+		return refuse("Mask",
+			"fills a region from a stored image, and the local network stores none; use a whole-image model")
 	case o.Update != hopfield.Sync && o.Update != hopfield.Async:
 		return refuse("Update", "is %v, but the local network updates sync or async", o.Update)
 	}
@@ -117,7 +119,8 @@ func (m Local) restore(ctx context.Context, noisy *hopfield.Pattern, o Options, 
 	}
 	c := &Cleaning{Noise: r.Noise, Share: r.Share, Flips: noisy.Distance(r.Pattern), Spared: r.Spared}
 	result := Result{Pattern: r.Pattern, Steps: r.Steps, Energy: r.Energy, Cleaning: c}
-	toldClean, flipped := o.Noise != nil && *o.Noise == local.Noise{}, r.Share > 0.9 && min(r.Noise.InkAdded, r.Noise.InkLost) >= heavyFlips
+	toldClean, flipped := o.Noise != nil && *o.Noise == local.Noise{}, r.Share > 0.9 &&
+		min(r.Noise.InkAdded, r.Noise.InkLost) >= heavyFlips
 	if o.Despeckle != layered.Off && !toldClean && !flipped {
 		d, err := m.Layered.Despeckle(ctx, result.Pattern, o.layered())
 		if err != nil {
@@ -140,7 +143,8 @@ func (m Local) payload() ([]byte, error) {
 		flips, err = m.Network.MarshalBinary()
 	}
 	rest, restErr := m.Layered.MarshalBinary()
-	return append(append(binary.LittleEndian.AppendUint32(nil, uint32(len(flips))), flips...), rest...), cmp.Or(err, restErr)
+	return append(append(binary.LittleEndian.AppendUint32(nil, uint32(len(flips))), flips...), rest...), cmp.Or(err,
+		restErr)
 }
 
 func readLocal(version uint32, payload []byte) (Model, error) {

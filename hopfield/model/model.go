@@ -119,7 +119,7 @@ func binarize(ctx context.Context, network *layered.Network, tones *image.Gray, 
 	return Result{Pattern: b.Pattern, Binarized: &b, Doubts: b.Doubts}, nil
 }
 
-// after returns r as the sequel to binarizing.
+// after adds to r what binarizing found before it.
 func (r Result) after(binarized Result) Result {
 	r.Binarized, r.Doubts = binarized.Binarized, binarized.Join(r.Doubts)
 	return r

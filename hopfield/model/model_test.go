@@ -11,7 +11,9 @@ import (
 func TestMaskRepairsFromAReference(t *testing.T) {
 	torn := hopfield.MustParsePattern("#.#.#/##..#/#####/#..../#####") // N with a speck, over the rest of E
 	mask := hopfield.MustParsePattern("...../...../#####/#####/#####")
-	for keep, want := range map[bool]string{false: "#...#/##..#/#.#.#/#..##/#...#", true: "#.#.#/##..#/#.#.#/#..##/#...#"} {
+	for keep, want := range map[bool]string{
+		false: "#...#/##..#/#.#.#/#..##/#...#", true: "#.#.#/##..#/#.#.#/#..##/#...#",
+	} {
 		got, err := whole(t, hopfield.Dense).Restore(t.Context(), torn, Options{Mask: mask, KeepKnown: keep})
 		if err != nil || !got.Pattern.Equal(hopfield.MustParsePattern(want)) {
 			t.Errorf("KeepKnown %v: got\n%v\nand %v, want %s", keep, got.Pattern, err, want)
@@ -30,7 +32,9 @@ func TestLocalTakesAnySize(t *testing.T) {
 
 func TestLocalRefusesWhatItCannotDo(t *testing.T) {
 	input := hopfield.NewPattern(9, 9)
-	for want, opts := range map[string]Options{"whole-image model": {Mask: input}, "sync or async": {Update: hopfield.Partial}} {
+	for want, opts := range map[string]Options{
+		"whole-image model": {Mask: input}, "sync or async": {Update: hopfield.Partial},
+	} {
 		if _, err := Builtin().Restore(t.Context(), input, opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}

@@ -48,7 +48,9 @@ type Options struct {
 }
 
 func (o Options) layered() layered.Options {
-	options := layered.Options{Fast: o.Effort == local.Fast, Scale: o.Scale, Strength: o.Despeckle, Seed: o.Seed, Workers: o.Workers}
+	options := layered.Options{
+		Fast: o.Effort == local.Fast, Scale: o.Scale, Strength: o.Despeckle, Seed: o.Seed, Workers: o.Workers,
+	}
 	if o.Update == hopfield.Async {
 		options.Update = o.Update
 	}
@@ -69,7 +71,8 @@ func refuse(field, format string, args ...any) error {
 }
 
 const (
-	notForWhole = "is a setting of the local network, and this is the whole-image one; leave it out, or use a local network"
+	notForWhole = "is a setting of the local network, and this is the whole-image one; leave it out, " +
+		"or use a local network"
 	notForLocal = "is a setting of the whole-image network; leave it out, or use that network"
 )
 

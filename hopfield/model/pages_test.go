@@ -53,12 +53,14 @@ func TestAPageGoesOnlyThroughWhatItNeeds(t *testing.T) {
 		"flips":                {page: noise.Add(grid(), noise.Flip, 0.05, 1), flips: true},
 	} {
 		got, err := Builtin().Restore(t.Context(), c.page, c.options)
-		if err != nil || got.Cleaning.Flips > 0 != c.flips || got.Cleaning.DirtMarks > 0 != c.dirt || got.Binarized != nil {
+		if err != nil || got.Cleaning.Flips > 0 != c.flips || got.Cleaning.DirtMarks > 0 != c.dirt ||
+			got.Binarized != nil {
 			t.Errorf("%s: got %+v and %v", name, got.Cleaning, err)
 		}
 	}
 	got, err := Builtin().Clean(t.Context(), shaded(grid()), Options{})
-	if err != nil || got.Binarized == nil || *got.Cleaning != (Cleaning{}) || got.Pattern.Distance(grid()) > grid().InkCount()/20 {
+	if err != nil || got.Binarized == nil || *got.Cleaning != (Cleaning{}) ||
+		got.Pattern.Distance(grid()) > grid().InkCount()/20 {
 		t.Errorf("a grey page: got %+v and %v", got.Cleaning, err)
 	}
 }
@@ -86,7 +88,9 @@ func TestLayeredVersion2OpensAndGivesItsPixels(t *testing.T) {
 }
 
 func TestDamagedPayloadsAreRefused(t *testing.T) {
-	for _, payload := range [][]byte{nil, {1, 0}, {9, 0, 0, 0, 1}, {0, 0, 0, 0, 1}, {0, 0, 0, 0, 1, 3, 0, 0, 0, 2, 2, 0}} {
+	for _, payload := range [][]byte{
+		nil, {1, 0}, {9, 0, 0, 0, 1}, {0, 0, 0, 0, 1}, {0, 0, 0, 0, 1, 3, 0, 0, 0, 2, 2, 0},
+	} {
 		if _, err := Read(bytes.NewReader(wrap(Version, KindLocal, payload))); !errors.Is(err, ErrDamaged) {
 			t.Errorf("payload %v: got %v", payload, err)
 		}
@@ -102,7 +106,8 @@ func TestNilArgumentsAreErrors(t *testing.T) {
 			t.Errorf("%T cleaned nil", m)
 		}
 	}
-	if Write(new(bytes.Buffer), nil) == nil || Write(new(bytes.Buffer), Whole{}) == nil || Write(nil, Builtin()) == nil {
+	if Write(new(bytes.Buffer), nil) == nil || Write(new(bytes.Buffer), Whole{}) == nil ||
+		Write(nil, Builtin()) == nil {
 		t.Error("nothing was written without an error")
 	}
 }

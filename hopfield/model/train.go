@@ -75,7 +75,8 @@ func Train(ctx context.Context, examples []Example, o TrainOptions) (trained Tra
 	var patterns []*hopfield.Pattern
 	var pairs []layered.Pair
 	for _, e := range examples {
-		refs, patterns, pairs = append(refs, hopfield.Reference{Name: e.Name, Pattern: e.Clean}), append(patterns, e.Clean), append(pairs, e.Pair)
+		refs = append(refs, hopfield.Reference{Name: e.Name, Pattern: e.Clean})
+		patterns, pairs = append(patterns, e.Clean), append(pairs, e.Pair)
 	}
 	pages, whole := Builtin(), Whole{}
 	switch {

@@ -24,7 +24,9 @@ func (m Whole) String() string { return m.Memory.String() }
 
 // Describe implements [Model].
 func (m Whole) Describe() Description {
-	return Description{Rule: m.Memory.Rule().String(), Stored: m.Memory.Len(), Quick: true, Digest: digest(m, layered.Builtin())}
+	return Description{
+		Rule: m.Memory.Rule().String(), Stored: m.Memory.Len(), Quick: true, Digest: digest(m, layered.Builtin()),
+	}
 }
 
 // Check implements [Model]. A mask whose size no reference has gives a [*hopfield.SizeError].

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // payload holds the rule's name and the references, from which reading learns
@@ -30,7 +31,7 @@ func (m Whole) payload() ([]byte, error) {
 	return out, nil
 }
 
-func rowBytes(width int) int { return (width + 7) / 8 }
+func rowBytes(width int) int { return packed.CeilDiv(width, 8) }
 
 func appendText(out []byte, text string) []byte {
 	return append(binary.LittleEndian.AppendUint32(out, uint32(len(text))), text...)

@@ -20,16 +20,16 @@ func Stain(clean *hopfield.Pattern, rate float64, seed uint64) *image.Gray {
 	if clean.Len() == 0 {
 		return image.NewGray(clean.Bounds())
 	}
-	dice, cover := texture.Dice{Rand: rand.New(rand.NewPCG(seed, uint64(Stains)))}, texture.FromPattern(clean)
+	sampler, cover := texture.Sampler{Rand: rand.New(rand.NewPCG(seed, uint64(Stains)))}, texture.FromPattern(clean)
 	darkness := float32(0.9 - 0.6*rate)
-	paper := damage.NewPaper(dice, clean.Width(), clean.Height(), float32(0.92-0.3*rate), darkness, min(5*rate, 1.5))
-	if paper.Age(8 * rate); dice.Chance(1.5 * rate) {
+	paper := damage.NewPaper(sampler, clean.Width(), clean.Height(), float32(0.92-0.3*rate), darkness, min(5*rate, 1.5))
+	if paper.Age(8 * rate); sampler.Chance(1.5 * rate) {
 		paper.Shadow()
 	}
-	if dice.Chance(4 * rate) {
+	if sampler.Chance(4 * rate) {
 		paper.ShowThrough(cover.Clone().Mirror(), focus)
 	}
 	soft := cover.Blur(focus)
 	paper.Darken(func(i int) float32 { return darkness * soft.Values[i] })
-	return damage.Capture(dice, paper.Field, darkness)
+	return damage.Capture(sampler, paper.Field, darkness)
 }

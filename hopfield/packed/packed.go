@@ -46,6 +46,14 @@ func Or(dst, src []uint64, x int) {
 	}
 }
 
+// CountBytes replaces each byte of word by the number of its set bits. It adds neighbouring fields of
+// 1, 2 and then 4 bits, and each sum fits in the two fields that it came from.
+func CountBytes(word uint64) uint64 {
+	word -= word >> 1 & 0x5555555555555555 // a field 2a+b, less a, is a+b
+	word = word&0x3333333333333333 + word>>2&0x3333333333333333
+	return (word + word>>4) & 0x0f0f0f0f0f0f0f0f
+}
+
 // BytesBelow sets bit i of its result if byte i of word is less than limit.
 //
 // A byte is less than limit when adding limit to its complement, 255 − byte, carries out of the byte.

@@ -1,6 +1,7 @@
 package packed
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -60,6 +61,16 @@ func TestOrWritesAtAnyBit(t *testing.T) {
 		for i := range 256 {
 			if bit(dst, i) != bit(before, i)|bit(src, i-x) {
 				t.Fatalf("at bit %d, bit %d is wrong", x, i)
+			}
+		}
+	}
+}
+
+func TestCountBytesCountsEachByte(t *testing.T) {
+	for _, word := range append(randomWords(200), 0, 1<<64-1) {
+		for i := 0; i < 64; i += 8 {
+			if got, want := uint8(CountBytes(word)>>i), bits.OnesCount8(uint8(word>>i)); int(got) != want {
+				t.Fatalf("byte %d of %#x: got %d, want %d", i/8, word, got, want)
 			}
 		}
 	}

@@ -86,9 +86,11 @@ func (f film) draw(ctx context.Context) ([]byte, error) {
 	}
 	caption := fmt.Sprintf("%s with %s flips, under %s. %s", f.subject, figure.Rate(f.rate), schedule, ending(result))
 	if view != f.clean.Bounds() {
-		caption += fmt.Sprintf("The frames show %s pixels at (%d, %d); the counts are for the whole %s. ", sizeName(view.Size()), view.Min.X, view.Min.Y, sizeName(f.clean.Size()))
+		caption += fmt.Sprintf("The frames show %s pixels at (%d, %d); the counts are for the whole %s. ",
+			sizeName(view.Size()), view.Min.X, view.Min.Y, sizeName(f.clean.Size()))
 	}
-	p := newIllustration(len(frames)*cell-gap, f.title, caption+"The second row has missing ink in vermilion and extra ink in blue.")
+	p := newIllustration(len(frames)*cell-gap, f.title,
+		caption+"The second row has missing ink in vermilion and extra ink in blue.")
 	heading, states, errors := p.grow(paint.Bold.Height()+8), p.grow(tile.Y+gap), p.grow(tile.Y+8)
 	counts := p.grow(paint.Body.Height() + gap)
 	for i, frame := range frames {

@@ -109,7 +109,9 @@ func TestTextNamesUnstableAndAlikeReferences(t *testing.T) {
 }
 
 func TestSparseImagesAreNotAlikeForSharingPaper(t *testing.T) {
-	refs := []hopfield.Reference{{Name: "a", Pattern: random(64, 64, 0.01, 1)}, {Name: "b", Pattern: random(64, 64, 0.01, 2)}}
+	refs := []hopfield.Reference{
+		{Name: "a", Pattern: random(64, 64, 0.01, 1)}, {Name: "b", Pattern: random(64, 64, 0.01, 2)},
+	}
 	expect(t, textOf(t, mustNew(t, store(t, hopfield.Dense, refs), Options{})), `No near-duplicates`)
 }
 
@@ -120,13 +122,15 @@ func TestATwinLowersTheNoiseSurvived(t *testing.T) {
 	twin := refs[0].Pattern.Clone()
 	twin.Flip(3, 3)
 	m := store(t, hopfield.Dense, append(refs, hopfield.Reference{Name: "twin", Pattern: twin}))
-	expect(t, textOf(t, mustNew(t, m, Options{Trials: 200})), `survives (\d|1[0-4])% +ref0\n`, `survives 4[3-9]% +ref1\n`, `% +200\n`)
+	expect(t, textOf(t, mustNew(t, m, Options{Trials: 200})), `survives (\d|1[0-4])% +ref0\n`,
+		`survives 4[3-9]% +ref1\n`, `% +200\n`)
 }
 
 func TestNamesCannotBreakTheText(t *testing.T) {
 	refs := randomReferences(2, 8, 8)
 	refs[0].Name, refs[1].Name = "a\tb\n\x1b[2J.png", "página 一.png"
-	expect(t, textOf(t, mustNew(t, store(t, hopfield.Dense, refs), Options{})), regexp.QuoteMeta(`"a\tb\n\x1b[2J.png"`), ` página 一.png\n`)
+	expect(t, textOf(t, mustNew(t, store(t, hopfield.Dense, refs), Options{})), regexp.QuoteMeta(`"a\tb\n\x1b[2J.png"`),
+		` página 一.png\n`)
 }
 
 func TestAllLiftsTheLimits(t *testing.T) {
@@ -173,7 +177,8 @@ func TestEveryShapeIsDrawnAtAUsableSize(t *testing.T) {
 		refs[1].Name = strings.Repeat("long/", 60)
 		pictures := drawAll(t, mustNew(t, store(t, hopfield.Hebb, refs), Options{Trials: 1}))
 		for name, picture := range pictures {
-			if len(pictures) != 3 || picture.Rect.Dx() > fullWidth+2*margin || picture.Rect.Dy() > 1400 || area(picture, paint.Ink) == 0 {
+			if len(pictures) != 3 || picture.Rect.Dx() > fullWidth+2*margin || picture.Rect.Dy() > 1400 ||
+				area(picture, paint.Ink) == 0 {
 				t.Errorf("%s, one of %d pictures, is %v", name, len(pictures), picture.Rect)
 			}
 		}
@@ -185,7 +190,8 @@ func TestHeatMapShowsEachWeightsSign(t *testing.T) {
 	m := store(t, hopfield.Hebb, []hopfield.Reference{{Pattern: hopfield.MustParsePattern("##/#.")}})
 	picture := drawAll(t, mustNew(t, m, Options{}))["weights-2x2.png"]
 	const cell = 32 * 32 // the colour bar has less than this of each colour
-	if blue, vermilion := area(picture, paint.Added)/cell, area(picture, paint.Removed)/cell; blue != 6 || vermilion != 6 {
+	if blue, vermilion := area(picture, paint.Added)/cell, area(picture, paint.Removed)/cell; blue != 6 ||
+		vermilion != 6 {
 		t.Errorf("%d blue and %d vermilion cells, want 6 of each", blue, vermilion)
 	}
 }
@@ -202,7 +208,7 @@ func TestOnlyUnstableReferencesAreMarked(t *testing.T) {
 func TestFilmRunsFromTheNoisyCopyToTheReference(t *testing.T) {
 	refs := randomReferences(3, 64, 25)
 	w := mustNew(t, store(t, hopfield.Dense, refs), Options{Image: refs[2].Pattern}).(*whole)
-	frames, result, err := w.film(w.groups[0]).shoot(t.Context())
+	frames, result, err := w.film(w.groups[0]).recordFrames(t.Context())
 	if err != nil || len(frames) != maxFrames || len(result.Energy) != result.Steps+1 {
 		t.Fatalf("%d frames and %d energies for %d steps, %v", len(frames), len(result.Energy), result.Steps, err)
 	}
@@ -218,7 +224,8 @@ func TestFilmRunsFromTheNoisyCopyToTheReference(t *testing.T) {
 func TestFramesRiseFromFirstToLast(t *testing.T) {
 	for last := range 1001 {
 		steps := pickFrames(spread(last+1, last+1))
-		if steps[0] != 0 || steps[len(steps)-1] != last || !slices.IsSorted(steps) || len(slices.Compact(steps)) != min(maxFrames, last+1) {
+		if steps[0] != 0 || steps[len(steps)-1] != last || !slices.IsSorted(steps) ||
+			len(slices.Compact(steps)) != min(maxFrames, last+1) {
 			t.Fatalf("%d steps: %v", last, steps)
 		}
 	}
@@ -227,7 +234,8 @@ func TestFramesRiseFromFirstToLast(t *testing.T) {
 func TestLocalNetwork(t *testing.T) {
 	inspection := mustNew(t, model.Builtin(), Options{})
 	expect(t, textOf(t, inspection), `specimen`, `\n +10% +[\d,]+ +[\d,]+ +[5-9]\d\.\d+%\n`)
-	expect(t, textOf(t, inspection), `dirt +[\d ]+ +[\d,]+ +built-in`, `energy went from -?\d+ to -\d+ over \d+ updates`)
+	expect(t, textOf(t, inspection), `dirt +[\d ]+ +[\d,]+ +built-in`,
+		`energy went from -?\d+ to -\d+ over \d+ updates`)
 	pictures := drawAll(t, inspection)
 	for _, name := range []string{
 		"filters.png", "recall.png", "strokes-filters.png", "strokes-layers.png", "dirt-filters.png", "dirt-layers.png",
@@ -249,7 +257,9 @@ func TestTheLayeredNetworkOnAnImageOfAnySize(t *testing.T) {
 
 func TestBadOptionsAndCancellation(t *testing.T) {
 	m := store(t, hopfield.Dense, outvoted())
-	for name, options := range map[string]Options{"trials": {Trials: -1}, "noise": {Noise: new(1.5)}, "size": {Image: random(6, 5, 0.5, 1)}} {
+	for name, options := range map[string]Options{
+		"trials": {Trials: -1}, "noise": {Noise: new(1.5)}, "size": {Image: random(6, 5, 0.5, 1)},
+	} {
 		if _, err := New(m, options); err == nil {
 			t.Errorf("bad %s: no error", name)
 		}

@@ -112,10 +112,15 @@ func drawFilters(title string, filters []*mat.Dense) []byte {
 func specimen() *hopfield.Pattern {
 	const side, inset = 320, 16
 	c := paint.New(side, side)
-	for i, line := range []string{"Dots, accents and thin lines:", "déjà vu, naïve, Malmö, 3.50,", "a quick jinx of big wavy frogs", "1234567890 (12.75 kg; 18 °C)"} {
+	for i, line := range []string{
+		"Dots, accents and thin lines:", "déjà vu, naïve, Malmö, 3.50,",
+		"a quick jinx of big wavy frogs", "1234567890 (12.75 kg; 18 °C)",
+	} {
 		c.Text(image.Pt(inset, inset+i*paint.Title.Height()), paint.Title, paint.Ink, line)
 	}
-	for i, line := range []string{"Smaller type has strokes of a single pixel, so", "that each flip is as heavy as the ink beside it."} {
+	for i, line := range []string{
+		"Smaller type has strokes of a single pixel, so", "that each flip is as heavy as the ink beside it.",
+	} {
 		c.Text(image.Pt(inset, 132+i*paint.Body.Height()), paint.Body, paint.Ink, line)
 	}
 	for i := range 5 {

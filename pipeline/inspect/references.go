@@ -29,7 +29,8 @@ func (g *group) drawReferences(indices []int) []byte {
 	rows := packed.CeilDiv(len(indices), (fullWidth+gap)/cell)
 	columns := packed.CeilDiv(len(indices), rows)
 
-	caption := fmt.Sprintf("%s of %s under the %v rule", figure.Counted(g.Len(), "reference"), sizeName(g.Size()), g.Rule())
+	caption := fmt.Sprintf("%s of %s under the %v rule",
+		figure.Counted(g.Len(), "reference"), sizeName(g.Size()), g.Rule())
 	if len(indices) < g.Len() {
 		caption = figure.Count(len(indices)) + " of " + caption
 	}

@@ -29,7 +29,8 @@ func (w *whole) WriteText(ctx context.Context, out io.Writer) error {
 	w.writeSizes(&text)
 	w.writeReferences(&text)
 	w.writeDuplicates(&text)
-	fmt.Fprintf(&text, "\nA reference survives the highest flip rate at which %s of its trials come back exactly (%v updates).\n",
+	fmt.Fprintf(&text,
+		"\nA reference survives the highest flip rate at which %s of its trials come back exactly (%v updates).\n",
 		figure.Rate(success), valueOr(w.Update, hopfield.Sync))
 	if fit.Unstable > 0 {
 		fmt.Fprintf(&text, "An unstable reference can never be recalled. The %v rule holds them all.\n", fit.Better)
@@ -55,11 +56,13 @@ func (w *whole) writeSizes(text *bytes.Buffer) {
 			least, median = flipRate(survived[0]), flipRate(survived[(len(survived)-1)/2])
 		}
 		rows = append(rows, []string{
-			sizeName(g.Size()), figure.Count(g.Neurons()), figure.Count(g.Len()), strconv.FormatFloat(g.Load(), 'g', 3, 64),
+			sizeName(g.Size()), figure.Count(g.Neurons()), figure.Count(g.Len()),
+			strconv.FormatFloat(g.Load(), 'g', 3, 64),
 			figure.Count(stable), least, median, figure.Count(g.trials),
 		})
 	}
-	w.writeSome(text, []string{"size", "neurons", "references", "load", "stable", "least survived", "median", "trials"}, rows)
+	w.writeSome(text,
+		[]string{"size", "neurons", "references", "load", "stable", "least survived", "median", "trials"}, rows)
 	if len(w.groups) > w.limit(maxPictured) {
 		fmt.Fprintf(text, "Only the first %d sizes get pictures; %s draws every one.\n", maxPictured, w.allName())
 	}
@@ -102,7 +105,9 @@ func (w *whole) writeDuplicates(text *bytes.Buffer) {
 			if pair.Distance > 0 {
 				apart = figure.Counted(pair.Distance, "pixel") + " apart"
 			}
-			rows = append(rows, []string{sizeName(g.Size()), apart, figure.Printable(g.Name(pair.First)), figure.Printable(g.Name(pair.Second))})
+			rows = append(rows, []string{
+				sizeName(g.Size()), apart, figure.Printable(g.Name(pair.First)), figure.Printable(g.Name(pair.Second)),
+			})
 		}
 	}
 	if len(rows) == 0 {

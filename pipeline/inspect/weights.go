@@ -32,14 +32,17 @@ func drawWeights(network *hopfield.Network) []byte {
 	title, label := fmt.Sprintf("Weights under the %v rule", network.Rule()), "weight"
 	caption := fmt.Sprintf("%s of %s. ", figure.Counted(network.Len(), "reference"), sizeName(network.Size()))
 	if len(neurons) < network.Neurons() {
-		caption += fmt.Sprintf("An even grid of %dx%d of the %s neurons", len(columns), len(rows), figure.Count(network.Neurons()))
+		caption += fmt.Sprintf("An even grid of %dx%d of the %s neurons",
+			len(columns), len(rows), figure.Count(network.Neurons()))
 	} else {
 		caption += "Every neuron"
 	}
-	caption += ", in reading order; the ticks mark rows of the image. Blue pulls two pixels to agree, and vermilion to differ."
+	caption += ", in reading order; the ticks mark rows of the image. Blue pulls two pixels to agree, " +
+		"and vermilion to differ."
 	if network.Rule() == hopfield.Dense {
 		title, label = "Correlations between pixels", "Hebb weight"
-		caption += " The dense rule has no weights between pixels, so these are the ones that the Hebb rule would learn."
+		caption += " The dense rule has no weights between pixels, " +
+			"so these are the ones that the Hebb rule would learn."
 	}
 
 	scale := min(heatMapSide/len(neurons), 32)

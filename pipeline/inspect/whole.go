@@ -69,7 +69,9 @@ func newWhole(m model.Whole, options Options) (Inspection, error) {
 		if network.Neurons() <= 256 {
 			trials = 100
 		}
-		w.groups = append(w.groups, &group{Network: network, measured: spread(w.limit(sample), network.Len()), trials: cmp.Or(w.Trials, trials)})
+		w.groups = append(w.groups, &group{
+			Network: network, measured: spread(w.limit(sample), network.Len()), trials: cmp.Or(w.Trials, trials),
+		})
 	}
 	slices.SortStableFunc(w.groups, func(a, b *group) int { return b.Len() - a.Len() })
 	return w, nil
@@ -201,7 +203,8 @@ func (w *whole) measure(ctx context.Context, g *group, i int) (err error) {
 		return err
 	}
 	r.survives, err = g.BasinRadius(ctx, g.Reference(i), hopfield.BasinOptions{
-		Update: valueOr(w.Update, hopfield.Sync), Trials: g.trials, Success: success, Seed: w.Seed + uint64(i), Workers: 1,
+		Update: valueOr(w.Update, hopfield.Sync), Trials: g.trials, Success: success,
+		Seed: w.Seed + uint64(i), Workers: 1,
 	})
 	return err
 }

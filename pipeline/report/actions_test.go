@@ -81,7 +81,8 @@ func TestSummaryNamesTheMostDoubtful(t *testing.T) {
 	for i := range 30 {
 		r.Rows = append(r.Rows, Row{Name: fmt.Sprint(i), Doubt: "why", Cleaning: &Cleaning{Doubt: float64(i) / 30}})
 	}
-	if got := summaryOf(t, r); !strings.Contains(got, "(30):\n  29: why\n") || !strings.Contains(got, "  10: why\n  and 10 more") {
+	if got := summaryOf(t, r); !strings.Contains(got, "(30):\n  29: why\n") ||
+		!strings.Contains(got, "  10: why\n  and 10 more") {
 		t.Errorf("the summary is\n%s", got)
 	}
 }

@@ -60,13 +60,16 @@ func mismatch(a, b *Report) (what, inA, inB string) {
 		if s.ModelSHA256 != "" {
 			s.Model = ""
 		}
-		for _, path := range []*string{&s.References, &s.Images, &s.Input, &s.Clean, &s.Restored, &s.Noisy, &s.Model, &s.Mask} {
+		for _, path := range []*string{
+			&s.References, &s.Images, &s.Input, &s.Clean, &s.Restored, &s.Noisy, &s.Model, &s.Mask,
+		} {
 			if *path != "" {
 				*path = filepath.Clean(*path)
 			}
 		}
 		return append([]setting{
-			{"the command", r.Command}, {"the release", r.Program}, {"the number of shards", fmt.Sprint(r.Shards.Count)},
+			{"the command", r.Command}, {"the release", r.Program},
+			{"the number of shards", fmt.Sprint(r.Shards.Count)},
 		}, s.list()...)
 	}
 	theirs := identity(b)

@@ -15,7 +15,9 @@ func shards(t *testing.T, count int) []*Report {
 		part := &Report{
 			Command: "run", Shards: Shards{count, []int{k}}, Seconds: 1.5, PassedOver: 2,
 			Settings: Settings{References: "refs", Noise: []float64{0.1, 0.2}, Seed: new(uint64(1))},
-			Failed:   []Problem{{Name: "reference.png", Reason: "damaged"}, {Name: fmt.Sprint(k, ".png"), Reason: "damaged"}},
+			Failed: []Problem{
+				{Name: "reference.png", Reason: "damaged"}, {Name: fmt.Sprint(k, ".png"), Reason: "damaged"},
+			},
 		}
 		for i, row := range sweep().Rows {
 			if i%count == k {
@@ -50,7 +52,8 @@ func TestMergeEqualsOneRun(t *testing.T) {
 		t.Error(diff)
 	}
 	if all.Shards.Missing() != nil || len(all.Failed) != 6 || all.Seconds != 7.5 || all.PassedOver != 10 {
-		t.Errorf("merged: shards %v, failed %v, %v s, %d passed over", all.Shards, all.Failed, all.Seconds, all.PassedOver)
+		t.Errorf("merged: shards %v, failed %v, %v s, %d passed over",
+			all.Shards, all.Failed, all.Seconds, all.PassedOver)
 	}
 }
 

@@ -105,7 +105,9 @@ func newSubject(images Images, spots []image.Rectangle) subject {
 		spots = []image.Rectangle{changes.Take(image.Pt(spotWidth, spotHeight))}
 	}
 	s := subject{tones: images.Tones, spots: spots}
-	s.blank = picture{Size: size, Shape: original.Proportioned(size, images.Resolution), Focus: hotspot.Middle(spots[0])}
+	s.blank = picture{
+		Size: size, Shape: original.Proportioned(size, images.Resolution), Focus: hotspot.Middle(spots[0]),
+	}
 	for i, layer := range []*hopfield.Pattern{restored, noisy, images.Clean} {
 		if layer != nil {
 			s.layers = append(s.layers, layer)

@@ -30,7 +30,8 @@ func sweep() *Report {
 	r := &Report{Command: "run"}
 	for i := range 3 * 2 * 2 * 2 * 2 {
 		level, rule, stored, trial := i%3, i/3%2, i/6%2, i/12%2
-		row := scored([]string{"a.png", "b.png"}[i/24], int64(10*level+10), int64(level*rule*(stored+trial)), int64(3*level+trial))
+		row := scored([]string{"a.png", "b.png"}[i/24], int64(10*level+10), int64(level*rule*(stored+trial)),
+			int64(3*level+trial))
 		row.Condition = Condition{
 			Rule: []string{"dense", "hebb"}[rule], Update: "sync", Stored: 2 + 3*stored, Noise: float64(level+1) / 10,
 		}
@@ -188,12 +189,15 @@ func TestEmptyReport(t *testing.T) {
 func TestCSV(t *testing.T) {
 	names := map[string]string{
 		"=1+1.png": "'=1+1.png", "+a.png": "'+a.png", "-a.png": "'-a.png", "@a.png": "'@a.png", "\ta.png": "'\ta.png",
-		"  =a.png": "'  =a.png", "'a.png": "''a.png", "a,\"b\"\n.png": "a,\"b\"\n.png", "caf\xe9.png": `caf\xE9.png`, "頁.png": "頁.png",
+		"  =a.png": "'  =a.png", "'a.png": "''a.png", "a,\"b\"\n.png": "a,\"b\"\n.png", "caf\xe9.png": `caf\xE9.png`,
+		"頁.png": "頁.png",
 	}
 	for name, want := range names {
 		row := scored(name, 10, 0, 12)
 		row.Recalled, row.Energy = name, []float64{-1, -2.5}
-		r := &Report{Rows: []Row{row}, Failed: []Problem{{Name: name, Reason: "=bad"}}, Unpaired: []Problem{{Name: "x.png", Reason: "alone"}}}
+		r := &Report{Rows: []Row{row}, Failed: []Problem{{Name: name, Reason: "=bad"}}, Unpaired: []Problem{
+			{Name: "x.png", Reason: "alone"},
+		}}
 		lines, err := csv.NewReader(strings.NewReader(written(t, r, CSV))).ReadAll()
 		if err != nil || len(lines) != 4 {
 			t.Fatalf("%q: %d lines, %v", name, len(lines), err)
@@ -235,7 +239,8 @@ func TestCharts(t *testing.T) {
 			Texts   []string `xml:"text"`
 		}
 		err := xml.Unmarshal(c.SVG(), &file)
-		if err != nil || file.Title != c.Title || !slices.Contains(file.Texts, c.y.label) || !slices.Contains(file.Texts, c.series[0].name) {
+		if err != nil || file.Title != c.Title || !slices.Contains(file.Texts, c.y.label) ||
+			!slices.Contains(file.Texts, c.series[0].name) {
 			t.Errorf("%s lacks its title, axis or legend: %v", c.Title, err)
 		}
 	}
@@ -248,7 +253,8 @@ func TestCharts(t *testing.T) {
 		t.Fatalf("charts are %q", titles)
 	}
 	check := func(s series, name string, values ...float64) {
-		if s.name != name || !slices.EqualFunc(s.points, values, func(p point, v float64) bool { return math.Abs(p.Value-v) < 1e-12 }) {
+		if s.name != name ||
+			!slices.EqualFunc(s.points, values, func(p point, v float64) bool { return math.Abs(p.Value-v) < 1e-12 }) {
 			t.Errorf("series is %v, want %s with %v", s, name, values)
 		}
 	}
@@ -261,7 +267,9 @@ func TestCharts(t *testing.T) {
 
 func TestChartPlacesPointsAndKeepsTextAsText(t *testing.T) {
 	at := func(x, y float64) point { return point{x, Estimate{Value: y}} }
-	c := Chart{x: axis{kind: countAxis}, series: []series{{name: "<b>&", points: []point{at(0, 0), at(5, 0.25), at(10, 1)}}}}
+	c := Chart{
+		x: axis{kind: countAxis}, series: []series{{name: "<b>&", points: []point{at(0, 0), at(5, 0.25), at(10, 1)}}},
+	}
 	// The y axis runs from 222 up to 12.
 	for _, want := range []string{" 222.0L", " 169.5L", ` 12.0"`, ">0.8<", ">10<", "&lt;b&gt;&amp;"} {
 		if !bytes.Contains(c.SVG(), []byte(want)) {
@@ -270,7 +278,9 @@ func TestChartPlacesPointsAndKeepsTextAsText(t *testing.T) {
 	}
 	for _, only := range []point{at(0, 0), at(1, 1), at(3, -1e20)} {
 		for kind := range countAxis + 1 {
-			c := Chart{x: axis{kind: kind, fromZero: true}, y: axis{kind: kind}, series: []series{{points: []point{only}}}}
+			c := Chart{
+				x: axis{kind: kind, fromZero: true}, y: axis{kind: kind}, series: []series{{points: []point{only}}},
+			}
 			if svg := string(c.SVG()); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
 				t.Errorf("a chart of %v alone is\n%s", only, svg)
 			}

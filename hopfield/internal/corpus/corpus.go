@@ -13,7 +13,7 @@ import (
 // A sheet is a square of ink being drawn. Its values are the share of each pixel that ink covers.
 type sheet struct {
 	texture.Field
-	texture.Dice
+	texture.Sampler
 	fonts *Fonts
 }
 
@@ -26,11 +26,11 @@ const (
 )
 
 func newSheet(fonts *Fonts, side, page int, stream uint64) sheet {
-	return sheet{texture.NewField(side), texture.Dice{Rand: rand.New(rand.NewPCG(uint64(page), stream))}, fonts}
+	return sheet{texture.NewField(side), texture.Sampler{Rand: rand.New(rand.NewPCG(uint64(page), stream))}, fonts}
 }
 
 // with returns a sheet that draws on f.
-func (s sheet) with(f texture.Field) sheet { return sheet{f, s.Dice, s.fonts} }
+func (s sheet) with(f texture.Field) sheet { return sheet{f, s.Sampler, s.fonts} }
 
 // fresh returns a blank sheet of the same size.
 func (s sheet) fresh() sheet { return s.with(s.Blank()) }
@@ -48,7 +48,8 @@ func (s sheet) box(low, high float64) image.Rectangle {
 func (s sheet) strip(share float64) image.Rectangle {
 	n, depth := s.Width, int(share*s.side())
 	return pick(s, []image.Rectangle{
-		image.Rect(0, 0, n, depth), image.Rect(0, n-depth, n, n), image.Rect(0, 0, depth, n), image.Rect(n-depth, 0, n, n),
+		image.Rect(0, 0, n, depth), image.Rect(0, n-depth, n, n), image.Rect(0, 0, depth, n),
+		image.Rect(n-depth, 0, n, n),
 	})
 }
 
@@ -56,7 +57,8 @@ func (s sheet) strip(share float64) image.Rectangle {
 func (s sheet) keepOnly(r image.Rectangle) {
 	n := s.Width
 	for _, outside := range []image.Rectangle{
-		image.Rect(0, 0, n, r.Min.Y), image.Rect(0, r.Max.Y, n, n), image.Rect(0, 0, r.Min.X, n), image.Rect(r.Max.X, 0, n, n),
+		image.Rect(0, 0, n, r.Min.Y), image.Rect(0, r.Max.Y, n, n), image.Rect(0, 0, r.Min.X, n),
+		image.Rect(r.Max.X, 0, n, n),
 	} {
 		s.Paint(outside, 0)
 	}

@@ -54,7 +54,8 @@ func TestTrueInkIsDarkerThanItsPaper(t *testing.T) {
 		paper := s.Ink.Clone()
 		paper.Invert()
 		if s.Ink.InkCount() > 5000 && meanLevel(s, s.Ink) >= meanLevel(s, paper) {
-			t.Errorf("page %d: the ink is at level %.0f, and the paper at %.0f", i, meanLevel(s, s.Ink), meanLevel(s, paper))
+			t.Errorf("page %d: the ink is at level %.0f, and the paper at %.0f",
+				i, meanLevel(s, s.Ink), meanLevel(s, paper))
 		}
 		if i < 3 && !bytes.Equal(s.Tones.Pix, Grey(GoFonts(), i).Tones.Pix) {
 			t.Errorf("page %d differs when it is drawn again", i)

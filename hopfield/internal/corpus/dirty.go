@@ -49,7 +49,7 @@ func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 		}
 		return clean, clean
 	}
-	return clean, damage.Dirt(s.Dice, clean)
+	return clean, damage.Dirt(s.Sampler, clean)
 }
 
 // finest reports whether the sheet's marks are so small that a scanner would lose most of them.

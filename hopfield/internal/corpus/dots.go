@@ -13,7 +13,8 @@ import (
 // dotted draws one kind of it.
 func (s sheet) dotted() {
 	pick(s, []func(){
-		s.dottedLines, s.dottedLines, s.dottedLines, s.dottedLines, s.scatterPlot, s.braille, s.stipple, s.dotMatrix, s.dotGrid,
+		s.dottedLines, s.dottedLines, s.dottedLines, s.dottedLines, s.scatterPlot, s.braille, s.stipple,
+		s.dotMatrix, s.dotGrid,
 	})()
 }
 
@@ -64,7 +65,8 @@ func (s sheet) scatterPlot() {
 	case 1:
 		mark = func(at complex128) { s.oval(at, arm, 1, 1.2) }
 	}
-	centre, axis, flatness := s.anywhere(), cmplx.Rect(s.side()*s.Between(0.2, 0.8), s.Between(0, math.Pi)), s.LogBetween(0.1, 1)
+	centre, axis := s.anywhere(), cmplx.Rect(s.side()*s.Between(0.2, 0.8), s.Between(0, math.Pi))
+	flatness := s.LogBetween(0.1, 1)
 	for range int(s.LogBetween(60, 500)) {
 		mark(centre + axis*complex(s.NormFloat64(), flatness*s.NormFloat64()))
 	}

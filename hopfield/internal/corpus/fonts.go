@@ -48,7 +48,9 @@ var GoFonts = sync.OnceValue(func() *Fonts {
 // LoadFonts reads the folders that fonts.sh fills, for the built-in weights.
 func LoadFonts(folder fs.FS) (*Fonts, error) {
 	f := new(Fonts)
-	for use, list := range map[string]*[]Font{"body": &f.Body, "book": &f.Book, "old": &f.Old, "hand": &f.Hand, "world": &f.World} {
+	for use, list := range map[string]*[]Font{
+		"body": &f.Body, "book": &f.Book, "old": &f.Old, "hand": &f.Hand, "world": &f.World,
+	} {
 		names, _ := fs.Glob(folder, use+"/*.[ot]tf") // the pattern is well formed
 		if len(names) == 0 {
 			return nil, fmt.Errorf("corpus: no fonts in %s; run hopfield/internal/corpus/fonts.sh", use)
@@ -79,7 +81,9 @@ func (s sheet) hintedFace(size float64) font.Face {
 	if chosen.hinted == nil {
 		return s.face([]Font{chosen}, size)
 	}
-	options := truetype.Options{Size: float64(int(size)), Hinting: font.HintingFull, SubPixelsX: 1, GlyphCacheEntries: 128}
+	options := truetype.Options{
+		Size: float64(int(size)), Hinting: font.HintingFull, SubPixelsX: 1, GlyphCacheEntries: 128,
+	}
 	return truetype.NewFace(chosen.hinted, &options)
 }
 

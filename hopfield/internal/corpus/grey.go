@@ -83,7 +83,7 @@ func (l *leaf) finish(enlarged int) Scan {
 }
 
 func (l *leaf) newPaper(brightness, ink float32, roughness float64) {
-	l.paper = damage.NewPaper(l.Dice, l.Width, l.Height, brightness, ink, roughness)
+	l.paper = damage.NewPaper(l.Sampler, l.Width, l.Height, brightness, ink, roughness)
 }
 
 // capture scans the leaf, at a lower resolution if it is then to be enlarged.
@@ -95,13 +95,14 @@ func (l *leaf) capture(enlarged int) *image.Gray {
 		light.Map(func(i int, v float32) float32 { return v + amount*(v-soft.Values[i]) })
 	}
 	if enlarged > 1 {
-		small := damage.Capture(l.Dice, light.Resize(l.Width/enlarged, l.Height/enlarged, imaging.Box), l.paper.Ink/3)
+		small := damage.Capture(l.Sampler, light.Resize(l.Width/enlarged, l.Height/enlarged, imaging.Box),
+			l.paper.Ink/3)
 		return texture.FromGray(small).Resize(l.Width, l.Height, imaging.Lanczos).Gray()
 	}
 	if l.focus < 0.5 && l.Chance(0.3) {
 		return light.Gray()
 	}
-	return damage.Capture(l.Dice, light, l.paper.Ink*l.paper.At(l.Width/2, l.Height/2))
+	return damage.Capture(l.Sampler, light, l.paper.Ink*l.paper.At(l.Width/2, l.Height/2))
 }
 
 // An ink says how a cover becomes tones, and where its true outline lies.
@@ -127,7 +128,8 @@ func (l *leaf) lay(cover texture.Field, k ink) (soft texture.Field) {
 	}
 	weak, patches := float32(0), fading // letters that were struck lightly, or strokes from a dry pen
 	if k.darkness > 0.4 && k.fading > 0.03 && l.Chance(0.22) {
-		weak, patches = min(l.Amount(0.3, 0.72), 1-0.2/k.darkness), l.Blank().AddStreaks(l.Rand, 1, l.LogBetween(12, 60), l.LogBetween(14, 60))
+		weak, patches = min(l.Amount(0.3, 0.72), 1-0.2/k.darkness), l.Blank().AddStreaks(l.Rand, 1,
+			l.LogBetween(12, 60), l.LogBetween(14, 60))
 	}
 	level, steepness := l.Amount(0.2, 1.2), l.LogAmount(1.5, 12)
 	for i, v := range soft.Values {
@@ -206,7 +208,8 @@ func (l *leaf) manuscript() {
 	cover.handwriting(area, h)
 	if h.pen > 3 && l.Chance(0.45) { // ink that has crept along the fibres
 		ragged := l.LogBetween(0.3, 0.9)
-		dx, dy := l.Blank().AddGrain(l.Rand, ragged, l.LogBetween(2, 6)), l.Blank().AddGrain(l.Rand, ragged, l.LogBetween(2, 6))
+		dx, dy := l.Blank().AddGrain(l.Rand, ragged, l.LogBetween(2, 6)), l.Blank().AddGrain(l.Rand, ragged,
+			l.LogBetween(2, 6))
 		cover.Field = cover.Warp(func(x, y int) (float32, float32) { return dx.At(x, y), dy.At(x, y) })
 	}
 	if l.Chance(0.1) {
@@ -249,7 +252,9 @@ func handOutline(focus float64) float32 { return float32(0.4 - 0.08*min(focus, 1
 const printOutline, oldPrintOutline = 0.48, 0.37
 
 func (l *leaf) oldPrint() {
-	size, fonts := l.LogBetween(20, 110), []Font{pick(l.sheet, pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Old, l.fonts.Book}))}
+	size, fonts := l.LogBetween(20, 110), []Font{
+		pick(l.sheet, pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Old, l.fonts.Book})),
+	}
 	l.focus = l.LogBetween(0.55, 1.4)
 	l.newPaper(l.Amount(0.35, 1.05), l.Amount(0.38, 0.95), 1.2)
 	cover, area := l.fresh(), l.margins()

@@ -12,7 +12,8 @@ import (
 // office is a modern page: print in several inks, rules, cells, panels, shapes and pictures.
 func (l *leaf) office() {
 	l.focus = l.LogBetween(0.25, 1.1)
-	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(l.palest(), 0.95), l.Amount(0.75, 0.98)}), l.LogBetween(0.05, 0.8))
+	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(l.palest(), 0.95), l.Amount(0.75, 0.98)}),
+		l.LogBetween(0.05, 0.8))
 	size, often := l.LogBetween(9+10*l.focus, 64), 1.0
 	if l.whole {
 		size, often, l.focus = l.LogBetween(6, 24), 1.7, l.focus/2
@@ -150,7 +151,9 @@ func (l *leaf) soft(area image.Rectangle) texture.Field {
 	edge := func(v, low, high int) float32 {
 		return texture.Unit(0.5 + (float32(min(v-low, high-1-v))+0.5)/float32(1+1.5*l.focus))
 	}
-	return l.Blank().Fill(func(x, y int) float32 { return edge(x, area.Min.X, area.Max.X) * edge(y, area.Min.Y, area.Max.Y) })
+	return l.Blank().Fill(func(x, y int) float32 {
+		return edge(x, area.Min.X, area.Max.X) * edge(y, area.Min.Y, area.Max.Y)
+	})
 }
 
 // shade tints a cell of a table, which is still paper.

@@ -30,7 +30,8 @@ func (l *leaf) photograph(area image.Rectangle, _ float64) {
 	tones := l.Clouds(l.Rand, scale*l.LogBetween(0.15, 0.6), 6, l.Between(0.4, 0.72))
 	if l.Chance(0.5) { // a smooth sky or wall behind a skyline
 		skyline, level := l.Clouds(l.Rand, scale/3, 3, 0.4), float64(area.Min.Y)+float64(area.Dy())*l.Between(0.15, 0.7)
-		sky, light := l.Blank().AddStreaks(l.Rand, l.LogBetween(0.05, 0.6), scale/3, scale/l.LogBetween(3, 20)), l.Amount(-0.5, 2)
+		sky := l.Blank().AddStreaks(l.Rand, l.LogBetween(0.05, 0.6), scale/3, scale/l.LogBetween(3, 20))
+		light := l.Amount(-0.5, 2)
 		tones.Fill(func(x, y int) float32 {
 			if above := float32((level-float64(y))/scale) + 0.08*skyline.At(x, y); above > 0 {
 				return light + sky.At(x, y) - above
@@ -43,7 +44,8 @@ func (l *leaf) photograph(area image.Rectangle, _ float64) {
 	shading, detail := l.Clouds(l.Rand, scale/5, 2, 0.5), l.Clouds(l.Rand, l.LogBetween(3, 14), 3, 0.8)
 	for range l.IntN(4) * l.IntN(30) {
 		x0, y0 := area.Min.X+l.IntN(area.Dx()), area.Min.Y+l.IntN(area.Dy())
-		radius, turn := scale*l.LogBetween(0.02, 0.35), cmplx.Rect(1, pick(l.sheet, []float64{0, l.Between(0, math.Pi)}))
+		radius, turn := scale*l.LogBetween(0.02, 0.35), cmplx.Rect(1,
+			pick(l.sheet, []float64{0, l.Between(0, math.Pi)}))
 		flatness, square := l.LogBetween(1, 5), l.Chance(0.4)
 		tone, shade, rough := float32(1.2*l.NormFloat64()), l.Amount(-0.6, 0.6), l.LogAmount(0.02, 0.7)
 		box := image.Rect(x0, y0, x0, y0).Inset(-int(1.5 * radius)).Intersect(l.Bounds())
@@ -70,7 +72,8 @@ func (l *leaf) photograph(area image.Rectangle, _ float64) {
 // engraving draws a picture in lines: hatching that follows the forms, and closes up to black in the shadows.
 func (s sheet) engraving(area image.Rectangle) {
 	tones, forms := s.Clouds(s.Rand, s.LogBetween(25, 120), 4, 0.6), s.Clouds(s.Rand, s.LogBetween(40, 150), 2, 0.3)
-	rough, mean, frequency := s.Clouds(s.Rand, s.LogBetween(2, 6), 1, 0), s.Amount(0.15, 0.55), 2*math.Pi/s.LogBetween(2.6, 9)
+	rough := s.Clouds(s.Rand, s.LogBetween(2, 6), 1, 0)
+	mean, frequency := s.Amount(0.15, 0.55), 2*math.Pi/s.LogBetween(2.6, 9)
 	sin, cos := math.Sincos(s.Between(0, math.Pi))
 	lines, roughness := s.fresh(), s.Amount(0.04, 0.25)
 	lines.Fill(func(x, y int) float32 {

@@ -92,7 +92,8 @@ func (s sheet) drawing(pen float64) {
 		case 5:
 			s.oval(from, cmplx.Rect(s.LogBetween(4, 70), s.Between(0, 3)), s.Between(0.5, 1), width)
 		case 6:
-			hatch, gap := cmplx.Rect(s.Between(20, 70), pick(s, []float64{0.79, 2.36})), complex(2*width+s.Between(2, 8), 0)
+			hatch := cmplx.Rect(s.Between(20, 70), pick(s, []float64{0.79, 2.36}))
+			gap := complex(2*width+s.Between(2, 8), 0)
 			for range 8 {
 				s.line(from, from+hatch, width)
 				from += gap
@@ -173,7 +174,8 @@ func (s sheet) music() {
 			case 3:
 				s.line(head+unit*1.3, head+unit*1.3, 0.4*space)
 			case 4:
-				s.write(s.face(s.fonts.Body, 2.2*space), x-2*space, imag(head)+space, pick(s, []string{"#", "b", "6", "f"}))
+				s.write(s.face(s.fonts.Body, 2.2*space), x-2*space, imag(head)+space,
+					pick(s, []string{"#", "b", "6", "f"}))
 			}
 		}
 	}

@@ -9,14 +9,16 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-var vocabulary = strings.Fields(`the of and to in a is that for it as with was on be by at or this from which an not are have
-	but all were when we there can their if has more will would about other into than its only some could these two may first
-	such any over also after most through between under should because each people number water before great where just those
-	system program question government during without again place around however small every found thought public general
-	office report meeting letter figure table section change order value result example following possible important quickly
-	information experience development necessary particular condition reference available different signal voltage frequency
-	journal majority explain quality analyze building highway kitchen subject object project provide receive require supply
-	très déjà été français où naïve über größer schön año señor także příliš (see “quoted” it's and/or e.g. — [12] x² 50% $4 &`)
+var vocabulary = strings.Fields(`
+the of and to in a is that for it as with was on be by at or this from which an not are have but all were when we
+there can their if has more will would about other into than its only some could these two may first such any over
+also after most through between under should because each people number water before great where just those system
+program question government during without again place around however small every found thought public general
+office report meeting letter figure table section change order value result example following possible important
+quickly information experience development necessary particular condition reference available different signal
+voltage frequency journal majority explain quality analyze building highway kitchen subject object project provide
+receive require supply très déjà été français où naïve über größer schön año señor także příliš (see “quoted” it's
+and/or e.g. — [12] x² 50% $4 &`)
 
 // alphabets are runs of letters: Greek, Cyrillic, joined Arabic, Hebrew, Devanagari, kana and kanji.
 var alphabets = []struct{ first, count rune }{
@@ -75,7 +77,8 @@ func (s sheet) setLines(area image.Rectangle, face font.Face, size float64, word
 		last += size
 	}
 	for base := first; base < last; base += leading {
-		left, right := float64(area.Min.X), area.Min.X+pick(s, []int{s.IntN(area.Dx() + 1), area.Dx(), area.Dx(), area.Dx()})
+		left, right := float64(area.Min.X), area.Min.X+pick(s,
+			[]int{s.IntN(area.Dx() + 1), area.Dx(), area.Dx(), area.Dx()})
 		if area.Min.X == 0 {
 			left -= size * s.Float64()
 		}
@@ -128,7 +131,8 @@ func (s sheet) letters(first, count rune) string {
 func (s sheet) write(face font.Face, x, y float64, text string) {
 	pen := font.Drawer{Src: image.Opaque, Face: face, Dot: fixed.P(int(x), int(y))}
 	box, _ := pen.BoundString(text)
-	cover := image.NewAlpha(image.Rect(box.Min.X.Floor(), box.Min.Y.Floor(), box.Max.X.Ceil(), box.Max.Y.Ceil()).Intersect(s.Bounds()))
+	cover := image.NewAlpha(
+		image.Rect(box.Min.X.Floor(), box.Min.Y.Floor(), box.Max.X.Ceil(), box.Max.Y.Ceil()).Intersect(s.Bounds()))
 	pen.Dst = cover
 	pen.DrawString(text)
 	s.addAlpha(cover)

@@ -10,16 +10,16 @@ import (
 
 // Capture returns light, which it changes, as a scanner saves it: with a sensor's
 // grain in proportion to contrast, and often as JPEG.
-func Capture(dice texture.Dice, light texture.Field, contrast float32) *image.Gray {
-	grain := dice.LogBetween(0.004, 0.06)
-	if dice.Chance(0.05) { // a camera in poor light
-		grain = dice.Between(0.06, 0.17)
+func Capture(sampler texture.Sampler, light texture.Field, contrast float32) *image.Gray {
+	grain := sampler.LogBetween(0.004, 0.06)
+	if sampler.Chance(0.05) { // a camera in poor light
+		grain = sampler.Between(0.06, 0.17)
 	}
-	light.AddGrain(dice.Rand, grain*float64(contrast), dice.LogBetween(0.7, 2))
-	if dice.Chance(0.4) {
+	light.AddGrain(sampler.Rand, grain*float64(contrast), sampler.LogBetween(0.7, 2))
+	if sampler.Chance(0.4) {
 		return light.Gray()
 	}
-	return Compress(light.Gray(), 45+dice.IntN(51))
+	return Compress(light.Gray(), 45+sampler.IntN(51))
 }
 
 // Compress returns g after a round trip through JPEG.

@@ -11,9 +11,11 @@ import (
 )
 
 // Dirt returns a copy of a 1-bit page with one or two kinds of dirt on it.
-func Dirt(dice texture.Dice, clean *hopfield.Pattern) *hopfield.Pattern {
-	d := dirt{dice, clean.Clone(), texture.FromPattern(clean)}
-	kinds := []func(){d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.dust, d.dust, d.dust}
+func Dirt(sampler texture.Sampler, clean *hopfield.Pattern) *hopfield.Pattern {
+	d := dirt{sampler, clean.Clone(), texture.FromPattern(clean)}
+	kinds := []func(){
+		d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.stainedPaper, d.dust, d.dust, d.dust,
+	}
 	kinds[d.IntN(len(kinds))]()
 	if d.Chance(0.2) {
 		d.dust()
@@ -25,7 +27,7 @@ func Dirt(dice texture.Dice, clean *hopfield.Pattern) *hopfield.Pattern {
 }
 
 type dirt struct {
-	texture.Dice
+	texture.Sampler
 	page *hopfield.Pattern
 	ink  texture.Field // the clean page
 }
@@ -47,7 +49,8 @@ func (d dirt) stainedPaper() {
 		paper.Map(func(_ int, v float32) float32 { return 0.5 + unit*(v-level) })
 		small := paper.Resize(int(float64(paper.Width)/shrink)+1, int(float64(paper.Height)/shrink)+1, imaging.Box)
 		small = texture.FromGray(Compress(small.Gray(), 30+d.IntN(55)))
-		small.Map(func(_ int, v float32) float32 { return 0.5 + 10*(v-0.5) }) // enlarging must not round to whole levels
+		// Enlarging must not round to whole levels.
+		small.Map(func(_ int, v float32) float32 { return 0.5 + 10*(v-0.5) })
 		paper, level = small.Resize(paper.Width, paper.Height, imaging.CatmullRom), 0.5
 	}
 	for i, word := range paper.Threshold(float64(level)).Words() {

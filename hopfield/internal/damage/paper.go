@@ -12,15 +12,15 @@ import (
 // gives back, from 0 to 1.
 type Paper struct {
 	texture.Field
-	texture.Dice
+	texture.Sampler
 	// Ink is the darkness of the page's writing. Damage is drawn in proportion,
 	// so that the writing can still be told from it.
 	Ink float32
 }
 
 // NewPaper returns clean paper of about that brightness. Roughness scales its grain and mottling.
-func NewPaper(dice texture.Dice, width, height int, brightness, ink float32, roughness float64) Paper {
-	p := Paper{texture.NewRect(width, height), dice, ink}
+func NewPaper(sampler texture.Sampler, width, height int, brightness, ink float32, roughness float64) Paper {
+	p := Paper{texture.NewRect(width, height), sampler, ink}
 	roughness *= 0.35 + float64(ink)
 	mottle := p.Clouds(p.Rand, p.LogBetween(5, 60), 3, p.Between(0.5, 1))
 	p.AddGrain(p.Rand, roughness*p.LogBetween(0.005, 0.1), p.LogBetween(150, 500))
@@ -102,7 +102,8 @@ func (p Paper) stain() {
 
 // grime is dirt rubbed into the grain of the paper over a wide area.
 func (p Paper) grime() {
-	area, grain := p.Clouds(p.Rand, p.LogBetween(80, 400), 3, 0.5), p.Clouds(p.Rand, p.LogBetween(2, 9), 3, p.Between(0.5, 1))
+	area, grain := p.Clouds(p.Rand, p.LogBetween(80, 400), 3, 0.5), p.Clouds(p.Rand, p.LogBetween(2, 9), 3,
+		p.Between(0.5, 1))
 	depth, roughness := p.Amount(0.15, 0.68), p.Amount(0.05, 0.27)*p.Ink
 	p.Darken(func(i int) float32 { return ramp(area.Values[i]/1.3) * (depth + roughness*grain.Values[i]) })
 }
@@ -138,7 +139,8 @@ func (p Paper) folds() {
 // ring is the mark of a wet cup.
 func (p Paper) ring() {
 	x0, y0, radius := p.IntN(p.Width), p.IntN(p.Height), p.LogAmount(50, 250)
-	swell, width, depth, rim := p.Clouds(p.Rand, 80, 3, 0.4), p.LogAmount(4, 22), p.Amount(0.15, 0.55)*p.Ink, p.Amount(0, 0.6)
+	swell, width := p.Clouds(p.Rand, 80, 3, 0.4), p.LogAmount(4, 22)
+	depth, rim := p.Amount(0.15, 0.55)*p.Ink, p.Amount(0, 0.6)
 	p.Darken(func(i int) float32 {
 		x, y := i%p.Width-x0, i/p.Width-y0
 		inside := width*(0.6+0.6*swell.Values[i]) - abs(float32(math.Sqrt(float64(x*x+y*y)))-radius)

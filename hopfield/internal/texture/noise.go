@@ -45,7 +45,8 @@ func (f Field) AddStreaks(random *rand.Rand, strength, across, down float64) Fie
 			row, start := lattice[made%4], random.IntN(len(table))
 			for x, k := range columns {
 				i := uint16(start + k.first)
-				row[x] = k.weights[0]*table[i] + k.weights[1]*table[i+1] + k.weights[2]*table[i+2] + k.weights[3]*table[i+3]
+				row[x] = k.weights[0]*table[i] + k.weights[1]*table[i+1] + k.weights[2]*table[i+2] +
+					k.weights[3]*table[i+3]
 			}
 		}
 		row, w, scale := f.Row(y), knot.weights, float32(strength/splineDeviation)

@@ -43,7 +43,8 @@ func ordered(random *rand.Rand, tones Field) Field {
 
 // screen is a printer's halftone, as a scanner sees it.
 func screen(random *rand.Rand, tones Field) Field {
-	sin, cos := math.Sincos([]float64{0, math.Pi / 4, math.Pi / 4, random.Float64()}[random.IntN(4)] + 0.01*random.NormFloat64())
+	sin, cos := math.Sincos([]float64{0, math.Pi / 4, math.Pi / 4, random.Float64()}[random.IntN(4)] +
+		0.01*random.NormFloat64())
 	frequency, depth := 2*math.Pi/LogBetween(random, 2.5, 9), Between(random, 0.08, 0.25)
 	return tones.Fill(func(x, y int) float32 {
 		u, v := frequency*float64(x), frequency*float64(y)

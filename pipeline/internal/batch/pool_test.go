@@ -21,7 +21,8 @@ func TestAPanicFailsOneFile(t *testing.T) {
 			return 0, nil
 		}}.Run(t.Context(), s)
 	}, func(index int, err error) { errs[index] = err })
-	if got := errors.Join(errs...).Error(); got != errs[1].Error() || !strings.HasPrefix(got, "page 2 of 3: processing crashed") {
+	if got := errors.Join(errs...).Error(); got != errs[1].Error() ||
+		!strings.HasPrefix(got, "page 2 of 3: processing crashed") {
 		t.Errorf("got %q", got)
 	}
 }

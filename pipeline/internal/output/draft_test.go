@@ -162,12 +162,16 @@ func TestADiskIsAskedWhetherItFoldsNames(t *testing.T) {
 }
 
 func TestOnlyAWholeStampIsOne(t *testing.T) {
-	for _, want := range []Stamp{{Input: "ab", Settings: "cd"}, {Input: "ab", Settings: "cd", Page: 12}, {Picture: true}} {
+	for _, want := range []Stamp{
+		{Input: "ab", Settings: "cd"}, {Input: "ab", Settings: "cd", Page: 12}, {Picture: true},
+	} {
 		if got, ok := parseStamp(want.String()); !ok || got != want {
 			t.Errorf("%v came back as %+v", want, got)
 		}
 	}
-	for _, text := range []string{"", "hopdenoise", "hopdenoise input=ab", "hopdenoise input=ab settings=cd, retouched", "GIMP"} {
+	for _, text := range []string{
+		"", "hopdenoise", "hopdenoise input=ab", "hopdenoise input=ab settings=cd, retouched", "GIMP",
+	} {
 		if got, ok := parseStamp(text); ok {
 			t.Errorf("%q was taken for %+v", text, got)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // DirtShape has the plane of [Bits].
@@ -14,7 +15,8 @@ var DirtShape = pyramid.Shape{Near: 1}
 
 // Bits returns the dirt network's field: the page itself, of which the given blocks are to be decided.
 func Bits(page, active *hopfield.Pattern) pyramid.Field {
-	return pyramid.Field{Size: page.Size(), Active: active, Blank: []uint32{0}, Fill: func(dst *pyramid.Grid, area image.Rectangle) {
+	return pyramid.Field{Size: page.Size(), Active: active, Blank: []uint32{0}, Fill: func(
+		dst *pyramid.Grid, area image.Rectangle) {
 		part := page.Crop(image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)})
 		for y := range area.Dy() {
 			conv.Unpack(dst.At(0, 0, y), part.Row(2*y), part.Row(min(2*y+1, part.Height()-1)))
@@ -26,10 +28,11 @@ func Bits(page, active *hopfield.Pattern) pyramid.Field {
 // marks on a black one. The ground is black where two thirds of the 104×104 pixels around are.
 func Grounds(page *hopfield.Pattern) (black, white *hopfield.Pattern) {
 	const reach, area = 6, BlockPixels * BlockPixels // in blocks, and in pixels
-	width, height := ceilDiv(page.Width(), BlockPixels), ceilDiv(page.Height(), BlockPixels)
+	width, height := packed.CeilDiv(page.Width(), BlockPixels), packed.CeilDiv(page.Height(), BlockPixels)
 	ink, pitch := inkByBlock(page), 8*page.Stride()
 	black, white = hopfield.NewPattern(width, height), hopfield.NewPattern(width, height)
-	columns, before := make([]int32, width), make([]int32, width+1) // ink in the rows around, and to the left of each column
+	// Ink in the rows around, and to the left of each column.
+	columns, before := make([]int32, width), make([]int32, width+1)
 	for y := -reach; y < height; y++ {
 		for x := 0; y+reach < height && x < width; x++ {
 			columns[x] += int32(ink[(y+reach)*pitch+x])
@@ -58,13 +61,11 @@ func Grounds(page *hopfield.Pattern) (black, white *hopfield.Pattern) {
 
 // inkByBlock counts the ink of each block, in rows of eight blocks for each word.
 func inkByBlock(page *hopfield.Pattern) []uint8 {
-	counts, sums := make([]uint8, 0, 8*page.Stride()*ceilDiv(page.Height(), BlockPixels)), make([]uint64, page.Stride())
+	counts, sums := make([]uint8, 0, 8*page.Stride()*packed.CeilDiv(page.Height(), BlockPixels)), make([]uint64,
+		page.Stride())
 	for y := range page.Height() {
 		for i, word := range page.Row(y) {
-			// Add neighbouring bits, then pairs, then nibbles: each byte ends up as its own count.
-			word -= word >> 1 & 0x5555555555555555
-			word = word&0x3333333333333333 + word>>2&0x3333333333333333
-			sums[i] += (word + word>>4) & 0x0f0f0f0f0f0f0f0f
+			sums[i] += packed.CountBytes(word)
 		}
 		if y%BlockPixels == BlockPixels-1 || y == page.Height()-1 {
 			for _, sum := range sums {

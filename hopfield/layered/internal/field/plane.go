@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A plane is a rectangle of grey levels.
@@ -18,8 +19,6 @@ func newPlane(width, height int) plane { return plane{width, height, make([]uint
 
 func (p plane) row(y int) []uint8 { return p.pix[y*p.width:][:p.width] }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 // rowPair returns the two rows of pixels under a row of cells.
 func rowPair(g *image.Gray, y int) (upper, lower []uint8) {
 	size := g.Rect.Size()
@@ -28,7 +27,7 @@ func rowPair(g *image.Gray, y int) (upper, lower []uint8) {
 
 // halve returns the mean of each cell of g.
 func halve(g *image.Gray) plane {
-	half := newPlane(ceilDiv(g.Rect.Dx(), 2), ceilDiv(g.Rect.Dy(), 2))
+	half := newPlane(packed.CeilDiv(g.Rect.Dx(), 2), packed.CeilDiv(g.Rect.Dy(), 2))
 	for y := range half.height {
 		upper, lower := rowPair(g, y)
 		row, x := half.row(y), 0
@@ -53,7 +52,7 @@ type blocks struct{ mean, high, low plane }
 
 // reduce joins squares of factor×factor.
 func (b blocks) reduce(factor int) blocks {
-	width, height := ceilDiv(b.mean.width, factor), ceilDiv(b.mean.height, factor)
+	width, height := packed.CeilDiv(b.mean.width, factor), packed.CeilDiv(b.mean.height, factor)
 	r := blocks{newPlane(width, height), newPlane(width, height), newPlane(width, height)}
 	sums, high, low := make([]uint32, b.mean.width), make([]uint8, b.mean.width), make([]uint8, b.mean.width)
 	for y := range height {

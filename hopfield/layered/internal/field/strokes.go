@@ -11,10 +11,14 @@ import (
 
 // The planes of the stroke network's field.
 const (
-	pagePlane  = iota // each pixel's darkness against the paper within 36 pixels, in units of the page's ink
-	localPlane        // the same against the paper within 8 pixels, in units of the ink there
-	cellPlane         // that near paper, the darkest and the lightest tone there as in pagePlane, and their plain contrast
-	blockPlane        // whether the ground is solid ink, how light the paper is, and how dark the ink is nearby and on the page
+	// Each pixel's darkness against the paper within 36 pixels, in units of the page's ink.
+	pagePlane = iota
+	// The same against the paper within 8 pixels, in units of the ink there.
+	localPlane
+	// That near paper, the darkest and the lightest tone there as in pagePlane, and their plain contrast.
+	cellPlane
+	// Whether the ground is solid ink, how light the paper is, and how dark the ink is nearby and on the page.
+	blockPlane
 )
 
 // StrokeShape has the planes of [Strokes.Field].
@@ -57,7 +61,9 @@ type Shade struct {
 func (s *Survey) Strokes(solid *hopfield.Pattern, shaded ...Shade) Strokes {
 	ground := s.blocks.high.filtered(conv.Highest, conv.Lowest)
 	for _, shade := range shaded {
-		blocks := image.Rectangle{shade.Area.Min.Div(BlockPixels), shade.Area.Max.Div(BlockPixels)}.Intersect(solid.Bounds())
+		blocks := image.Rectangle{
+			shade.Area.Min.Div(BlockPixels), shade.Area.Max.Div(BlockPixels),
+		}.Intersect(solid.Bounds())
 		for j := range blocks.Dx() * blocks.Dy() {
 			i := (blocks.Min.Y+j/blocks.Dx())*ground.width + blocks.Min.X + j%blocks.Dx()
 			ground.pix[i] = max(uint8(shade.Level), s.blocks.high.pix[i])
@@ -78,7 +84,9 @@ func (s *Survey) Strokes(solid *hopfield.Pattern, shaded ...Shade) Strokes {
 		weights[level] *= max(level-grain, 0) * max(level-grain, 0)
 	}
 	const faintest = 26
-	return Strokes{s, max(quantile(weights, 82), faintest), solid, ground, dark, dark.filtered(conv.Highest, conv.Highest)}
+	return Strokes{
+		s, max(quantile(weights, 82), faintest), solid, ground, dark, dark.filtered(conv.Highest, conv.Highest),
+	}
 }
 
 // Field returns the stroke network's field.
@@ -128,7 +136,8 @@ func (s Strokes) fillRow(dst *pyramid.Grid, area image.Rectangle, row int, highs
 	y, table := area.Min.Y+row, darkness()
 	against := func(unit, ground int) *[256]uint8 { return (*[256]uint8)(table[uint8(unit)][255-uint8(ground):]) }
 	upper, lower := rowPair(s.tones, y)
-	page, local, cells, blocks := dst.At(pagePlane, 0, row), dst.At(localPlane, 0, row), dst.At(cellPlane, 0, row), dst.At(blockPlane, 0, row)
+	page, local := dst.At(pagePlane, 0, row), dst.At(localPlane, 0, row)
+	cells, blocks := dst.At(cellPlane, 0, row), dst.At(blockPlane, 0, row)
 	// The ground is interpolated between the centres of blocks, in eighths of a block.
 	down, last := 2*y+1+side, s.ground.width-1
 	above, below := s.ground.row(max(down/8-1, 0)), s.ground.row(min(down/8, s.ground.height-1))
@@ -156,7 +165,8 @@ func (s Strokes) fillRow(dst *pyramid.Grid, area image.Rectangle, row int, highs
 			p, l := against(unit, ground), against(max(nearPaper-int(low), leastUnit), nearPaper)
 			page[i] = uint32(p[a]) | uint32(p[b])<<8 | uint32(p[c])<<16 | uint32(p[d])<<24
 			local[i] = uint32(l[a]) | uint32(l[b])<<8 | uint32(l[c])<<16 | uint32(l[d])<<24
-			cells[i] = uint32(p[paper]) | uint32(p[low])<<8 | uint32(p[high])<<16 | uint32(against(max(paper, dimmest)*5/8, paper)[low])<<24
+			cells[i] = uint32(p[paper]) | uint32(p[low])<<8 | uint32(p[high])<<16 |
+				uint32(against(max(paper, dimmest)*5/8, paper)[low])<<24
 			blocks[i] = context
 		}
 	}

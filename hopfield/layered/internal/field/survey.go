@@ -9,6 +9,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // BlockPixels is the side of a block, the unit in which a page's paper is followed.
@@ -60,11 +61,12 @@ func (s *Survey) Squares() Squares {
 	if long <= smallPage {
 		return Squares{blocks{s.cells, s.cells, s.cells}.reduce(2), 4, s.Paper}
 	}
-	factor := ceilDiv(long, BlockPixels*most)
+	factor := packed.CeilDiv(long, BlockPixels*most)
 	return Squares{s.blocks.reduce(factor), factor * BlockPixels, s.Paper}
 }
 
-// Field returns the field from which the region network tells paper, solid ink and pictures apart. It has a cell for each square.
+// Field returns the field from which the region network tells paper, solid ink and pictures apart. It has a cell
+// for each square.
 func (b Squares) Field() pyramid.Field {
 	fill := func(dst *pyramid.Grid, area image.Rectangle) {
 		for y := range area.Dy() {
@@ -73,7 +75,9 @@ func (b Squares) Field() pyramid.Field {
 				i := (area.Min.Y+y)*b.mean.width + area.Min.X + x
 				mean, high, low := int(b.mean.pix[i]), int(b.high.pix[i]), int(b.low.pix[i])
 				// Roots spread the small contrasts of grain and faint ink over more states.
-				root := func(contrast int) int { return int(math.Sqrt(float64(64 * 64 * contrast / max(high, dimmest)))) }
+				root := func(contrast int) int {
+					return int(math.Sqrt(float64(64 * 64 * contrast / max(high, dimmest))))
+				}
 				levels[x] = cell(60*mean/b.paper, 60*high/b.paper, 60*low/b.paper, mean/4)
 				contrasts[x] = cell(root(high-mean), root(mean-low), root(high-low), b.paper/4)
 			}

@@ -9,7 +9,8 @@ type Tint struct {
 	Writing Writing
 	// Dark says that it is as dark as ink.
 	Dark bool
-	// Shape says that it was drawn: it has a sharp outline, keeps off the page's edges, and is too small to be the sheet itself.
+	// Shape says that it was drawn: it has a sharp outline, keeps off the page's edges, and is too small to be the
+	// sheet itself.
 	Shape bool
 }
 
@@ -63,7 +64,9 @@ func (b Squares) Tints() (tints []Tint) {
 			}
 		}
 		if len(squares) >= leastSquares {
-			tints = append(tints, b.describe(squares, level, func(at image.Point) bool { return *label(at) == labels[i] }))
+			tints = append(tints, b.describe(squares, level, func(at image.Point) bool {
+				return *label(at) == labels[i]
+			}))
 		}
 	}
 	return tints
@@ -81,7 +84,8 @@ func (b Squares) describe(squares []image.Point, level int, inside func(image.Po
 			case inside(beside):
 				within++
 			default:
-				// Thin writing beside a patch of a stain does not make its outline sharp, so darker counts only as a mean.
+				// Thin writing beside a patch of a stain does not make its outline sharp, so darker counts only as
+				// a mean.
 				_, mean, high := b.levels(beside)
 				if outline++; high-level > tintContrast || level-mean > 2*tintContrast {
 					sharp++
@@ -108,6 +112,7 @@ func (b Squares) describe(squares []image.Point, level int, inside func(image.Po
 	} else if lighter >= max(leastWriting, 2*darker) {
 		t.Writing = Lighter
 	}
-	t.Shape = (t.Writing != NoWriting || even >= leastEven+4*uneven) && offPage == 0 && 10*sharp >= 9*outline && 3*len(squares) < len(b.mean.pix)
+	t.Shape = (t.Writing != NoWriting ||
+		even >= leastEven+4*uneven) && offPage == 0 && 10*sharp >= 9*outline && 3*len(squares) < len(b.mean.pix)
 	return t
 }

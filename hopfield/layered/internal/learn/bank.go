@@ -67,7 +67,8 @@ func chunks(length, chunk int, work func(first, n int)) {
 func (b *bank) addUp(upper, lower planes) {
 	chunks(upper.length, conv.FloatBlock, func(first, n int) {
 		for m := 0; m < b.maps; m += 4 {
-			conv.Accumulate(upper.from(m)[first:], upper.pitch, lower.values[first:], b.gather, b.upward[m*b.gather.Len():], n)
+			conv.Accumulate(upper.from(m)[first:], upper.pitch, lower.values[first:], b.gather,
+				b.upward[m*b.gather.Len():], n)
 		}
 	})
 }
@@ -77,7 +78,8 @@ func (b *bank) addDown(lower, upper planes) {
 	chunks(upper.length, conv.FloatBlock, func(first, n int) {
 		for phase, taps := range b.scatter {
 			for c := 0; c < b.channels; c += 4 {
-				conv.Accumulate(lower.from(phase*b.channels + c)[first:], lower.pitch, upper.values[first:], taps, b.downward[phase][c*taps.Len():], n)
+				conv.Accumulate(lower.from(phase*b.channels + c)[first:], lower.pitch, upper.values[first:], taps,
+					b.downward[phase][c*taps.Len():], n)
 			}
 		}
 	})
@@ -87,16 +89,17 @@ func (b *bank) addDown(lower, upper planes) {
 func (b *bank) addGradient(gradient []float32, upper, lower planes) {
 	chunks(upper.length, 1024, func(first, n int) {
 		for m := 0; m < b.maps; m += 4 {
-			conv.Correlate(gradient[m*b.gather.Len():], upper.from(m)[first:], upper.pitch, lower.values[first:], b.gather, n)
+			conv.Correlate(gradient[m*b.gather.Len():], upper.from(m)[first:], upper.pitch,
+				lower.values[first:], b.gather, n)
 		}
 	})
 }
 
 // unpack sets filters, by map, tap and channel, from the kernels' order.
-func (b *bank) unpack(filters, packed []float32) {
+func (b *bank) unpack(filters, interleaved []float32) {
 	inputs := b.gather.Len()
 	for m := range b.maps {
-		four, row := packed[m&^3*inputs+m%4:], filters[m*inputs:][:inputs]
+		four, row := interleaved[m&^3*inputs+m%4:], filters[m*inputs:][:inputs]
 		for i := range row {
 			row[i] = four[4*i]
 		}

@@ -31,7 +31,7 @@ type Task struct {
 	// Draw fills a crop. It is called from many goroutines.
 	Draw func(random *rand.Rand, crop *Crop)
 	// EasyLoss is the loss, for each pixel, of a crop that is nearly right. A crop's weight falls
-	// with the root of its loss above that, so that hopeless ones do not drown what the rest teach.
+	// with the root of its loss above that, so that crops which cannot be learned do not outweigh the rest.
 	EasyLoss float64
 }
 
@@ -74,7 +74,7 @@ func Random(shape pyramid.Shape, seed uint64) *pyramid.Weights {
 type part struct {
 	*soap.Group
 	weights, gradient []float32
-	pace              float64
+	rateScale         float64
 }
 
 func newParts(w, gradient *pyramid.Weights) []part {
@@ -88,14 +88,15 @@ func newParts(w, gradient *pyramid.Weights) []part {
 		bank(w.Filters[0], gradient.Filters[0], w.Maps[0], 4*pyramid.CellTaps),
 	}
 	for layer := 1; layer < len(w.Maps); layer++ {
-		parts = append(parts, bank(w.Filters[layer], gradient.Filters[layer], w.Maps[layer], pyramid.LayerTaps, w.Maps[layer-1]))
+		parts = append(parts,
+			bank(w.Filters[layer], gradient.Filters[layer], w.Maps[layer], pyramid.LayerTaps, w.Maps[layer-1]))
 	}
 	return parts
 }
 
 // Fit returns start trained on a task, and rounded as it will be stored.
 func Fit(ctx context.Context, start *pyramid.Weights, task Task, plan Plan) (*pyramid.Weights, error) {
-	m, gradient, packed := newModel(start.Clone(), task.Side), pyramid.New(start.Shape), pyramid.New(start.Shape)
+	m, gradient, interleaved := newModel(start.Clone(), task.Side), pyramid.New(start.Shape), pyramid.New(start.Shape)
 	parts, workers := newParts(m.Weights, gradient), min(parallel.Workers(plan.Workers), batchCrops)
 	networks, scratch := make([]*unrolled, workers), make([]soap.Scratch, workers)
 	for i := range networks {
@@ -118,19 +119,20 @@ func Fit(ctx context.Context, start *pyramid.Weights, task Task, plan Plan) (*py
 			return nil, err
 		}
 		// The crops are added in a fixed order, so that the workers' order cannot matter.
-		clear(packed.Values)
+		clear(interleaved.Values)
 		mean, pixels := 0.0, float64(4*task.Side*task.Side)
 		for i, loss := range losses {
-			addScaled(packed.Values, float32(1/(pixels*math.Sqrt(loss/pixels+task.EasyLoss))), gradients[i].Values)
+			addScaled(interleaved.Values, float32(1/(pixels*math.Sqrt(loss/pixels+task.EasyLoss))), gradients[i].Values)
 			mean += loss / pixels / batchCrops
 		}
-		m.unpack(gradient, packed)
+		m.unpack(gradient, interleaved)
 		err = parallel.For(ctx, workers, len(parts), func(worker, i int) {
 			p := parts[len(parts)-1-i] // the largest first
 			if batch%observeEvery == 0 {
 				p.Observe(batch, p.gradient, &scratch[worker])
 			}
-			p.Step(0, batch, p.weights, p.gradient, p.pace*soap.Rate(plan.Rate, batch, plan.Batches), &scratch[worker])
+			p.Step(0, batch, p.weights, p.gradient, p.rateScale*soap.Rate(plan.Rate, batch, plan.Batches),
+				&scratch[worker])
 		})
 		if err != nil {
 			return nil, err

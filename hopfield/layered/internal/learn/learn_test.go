@@ -41,7 +41,7 @@ func shaken(random *rand.Rand) *unrolled {
 }
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	u, packed, gradient := shaken(rand.New(rand.NewPCG(1, 1))), pyramid.New(small), pyramid.New(small)
+	u, interleaved, gradient := shaken(rand.New(rand.NewPCG(1, 1))), pyramid.New(small), pyramid.New(small)
 	lossAt := func(i int, v float32) float64 {
 		u.Values[i] = v
 		u.refresh()
@@ -51,9 +51,9 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	}
 	for range 2 { // nothing may be left over from the first round
 		lossAt(0, u.Values[0])
-		u.backward(packed)
+		u.backward(interleaved)
 	}
-	u.unpack(gradient, packed)
+	u.unpack(gradient, interleaved)
 	typical := math.Sqrt(float64(dot(gradient.Values, gradient.Values)) / float64(len(gradient.Values)))
 	for i, v := range slices.Clone(u.Values) {
 		if i%7 != 0 && i < len(u.Values)-len(u.Rest) {
@@ -89,7 +89,8 @@ func TestFitLearnsTheSameOnAnyCores(t *testing.T) {
 	var results [2]*pyramid.Weights
 	for i := range results {
 		var err error
-		if results[i], err = Fit(t.Context(), start, discs, Plan{Batches: 120, Rate: 0.03, Workers: 1 + 2*i}); err != nil {
+		if results[i], err = Fit(t.Context(), start, discs, Plan{Batches: 120, Rate: 0.03, Workers: 1 +
+			2*i}); err != nil {
 			t.Fatal(err)
 		}
 	}

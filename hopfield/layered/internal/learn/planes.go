@@ -4,25 +4,26 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // A layout places a square of positions in a flat plane. Each row ends in a zero, and zeros
 // lie before and after the rows, so a window that leaves the square reads zero.
 type layout struct {
-	side         int
-	length       int // of the run that kernels work on
-	guard, pitch int
+	side           int
+	length         int // of the run that kernels work on
+	padding, pitch int
 }
 
 func newLayout(side int) layout {
-	l := layout{side: side, guard: (side + 2 + 15) &^ 15}
-	l.length = (side*(side+1) + conv.FloatBlock - 1) &^ (conv.FloatBlock - 1)
-	l.pitch = (l.guard + l.length) | 16 // an odd number of cache lines, to spread planes over the cache
+	l := layout{side: side, padding: packed.RoundUp(side+2, 16)}
+	l.length = packed.RoundUp(side*(side+1), conv.FloatBlock)
+	l.pitch = (l.padding + l.length) | 16 // an odd number of cache lines, to spread planes over the cache
 	return l
 }
 
 // offset returns how far a position in a plane is from the start of all planes.
-func (l layout) offset(plane, x, y int) int { return plane*l.pitch + l.guard + y*(l.side+1) + x }
+func (l layout) offset(plane, x, y int) int { return plane*l.pitch + l.padding + y*(l.side+1) + x }
 
 type planes struct {
 	layout
@@ -31,7 +32,7 @@ type planes struct {
 }
 
 func (l layout) planes(count int) planes {
-	return planes{l, count, make([]float32, count*l.pitch+l.guard)}
+	return planes{l, count, make([]float32, count*l.pitch+l.padding)}
 }
 
 // from returns all values from the start of a plane on.
@@ -50,11 +51,12 @@ func (p planes) clearPadding(plane int) {
 	clear(values[p.side*(p.side+1):])
 }
 
-// deal copies p to four times as many planes of half the side: one for each parity of row and column.
-func (p planes) deal(dealt planes) {
+// splitByParity copies p to four times as many planes of half the side: one for each parity of row and column.
+func (p planes) splitByParity(byParity planes) {
 	for plane := range p.count {
 		for y := range p.side {
-			row, even, odd := p.row(plane, y), dealt.row(y%2*2*p.count+plane, y/2), dealt.row((y%2*2+1)*p.count+plane, y/2)
+			row := p.row(plane, y)
+			even, odd := byParity.row(y%2*2*p.count+plane, y/2), byParity.row((y%2*2+1)*p.count+plane, y/2)
 			for x := range even {
 				pair := row[2*x:][:2]
 				even[x], odd[x] = pair[0], pair[1]
@@ -63,11 +65,12 @@ func (p planes) deal(dealt planes) {
 	}
 }
 
-// gather undoes deal.
-func (p planes) gather(dealt planes) {
+// gather undoes splitByParity.
+func (p planes) gather(byParity planes) {
 	for plane := range p.count {
 		for y := range p.side {
-			row, even, odd := p.row(plane, y), dealt.row(y%2*2*p.count+plane, y/2), dealt.row((y%2*2+1)*p.count+plane, y/2)
+			row := p.row(plane, y)
+			even, odd := byParity.row(y%2*2*p.count+plane, y/2), byParity.row((y%2*2+1)*p.count+plane, y/2)
 			for x := range even {
 				pair := row[2*x:][:2]
 				pair[0], pair[1] = even[x], odd[x]

@@ -33,7 +33,9 @@ func newModel(w *pyramid.Weights, side int) *model {
 		window = append(window, tap{y&1*2 + x&1, x >> 1, y >> 1})
 	}
 	bottom := newLayout(side)
-	m := &model{w, side, newBank(bottom, w.Maps[0], 4, field), newBank(bottom, 4, 4, own), []*bank{newBank(bottom, w.Maps[0], 4, cells)}}
+	m := &model{w, side, newBank(bottom, w.Maps[0], 4, field), newBank(bottom, 4, 4, own), []*bank{
+		newBank(bottom, w.Maps[0], 4, cells),
+	}}
 	for layer := 1; layer < len(w.Maps); layer++ {
 		m.filters = append(m.filters, newBank(newLayout(side>>layer), w.Maps[layer], w.Maps[layer-1], window))
 	}
@@ -51,12 +53,12 @@ func (m *model) refresh() {
 }
 
 // unpack sets gradient from one whose banks are in the kernels' order.
-func (m *model) unpack(gradient, packed *pyramid.Weights) {
-	copy(gradient.Rest, packed.Rest)
-	m.input.unpack(gradient.Input, packed.Input)
-	m.direct.unpack(gradient.Direct, packed.Direct)
+func (m *model) unpack(gradient, interleaved *pyramid.Weights) {
+	copy(gradient.Rest, interleaved.Rest)
+	m.input.unpack(gradient.Input, interleaved.Input)
+	m.direct.unpack(gradient.Direct, interleaved.Direct)
 	for layer, b := range m.filters {
-		b.unpack(gradient.Filters[layer], packed.Filters[layer])
+		b.unpack(gradient.Filters[layer], interleaved.Filters[layer])
 	}
 }
 
@@ -71,10 +73,10 @@ type unrolled struct {
 }
 
 type layer struct {
-	fromBelow, risen   planes // the input and the state on the way up
-	fromBoth, settled  planes // and on the way down
-	dealt, dealtScrap  planes // risen, and any other planes, as the layer above reads them
-	dState, dFromBelow planes // gradients of the loss
+	fromBelow, risen       planes // the input and the state on the way up
+	fromBoth, settled      planes // and on the way down
+	byParity, splitScratch planes // risen, and any other planes, as the layer above reads them
+	dState, dFromBelow     planes // gradients of the loss
 }
 
 func newUnrolled(m *model) *unrolled {
@@ -106,8 +108,8 @@ func (u *unrolled) fire(layer int, states, input planes) {
 	}
 }
 
-// unfire takes the layer's dState back through fire, and adds the result to its dFromBelow.
-func (u *unrolled) unfire(gradient *pyramid.Weights, layer int, states, input planes) {
+// fireBackward takes the layer's dState back through fire, and adds the result to its dFromBelow.
+func (u *unrolled) fireBackward(gradient *pyramid.Weights, layer int, states, input planes) {
 	l := &u.layers[layer]
 	for m := range states.count {
 		d, gain := l.dState.plane(m), float32(u.Gain(layer, m))
@@ -122,10 +124,12 @@ func (u *unrolled) unfire(gradient *pyramid.Weights, layer int, states, input pl
 func (u *unrolled) forward() {
 	for plane := range u.Planes() {
 		for y := range u.side {
-			a, b, c, d := u.field.row(4*plane, y), u.field.row(4*plane+1, y), u.field.row(4*plane+2, y), u.field.row(4*plane+3, y)
+			a, b := u.field.row(4*plane, y), u.field.row(4*plane+1, y)
+			c, d := u.field.row(4*plane+2, y), u.field.row(4*plane+3, y)
 			for x, cell := range u.crop.Field.At(plane, 0, y)[:u.side] {
 				const unit = 1.0 / pyramid.FieldUnit
-				a[x], b[x], c[x], d[x] = float32(cell&255)*unit, float32(cell>>8&255)*unit, float32(cell>>16&255)*unit, float32(cell>>24)*unit
+				a[x], b[x] = float32(cell&255)*unit, float32(cell>>8&255)*unit
+				c[x], d[x] = float32(cell>>16&255)*unit, float32(cell>>24)*unit
 			}
 		}
 	}
@@ -135,8 +139,8 @@ func (u *unrolled) forward() {
 		if i == 0 {
 			u.input.addUp(l.fromBelow, u.field)
 		} else {
-			u.layers[i-1].risen.deal(u.layers[i-1].dealt)
-			u.filters[i].addUp(l.fromBelow, u.layers[i-1].dealt)
+			u.layers[i-1].risen.splitByParity(u.layers[i-1].byParity)
+			u.filters[i].addUp(l.fromBelow, u.layers[i-1].byParity)
 		}
 		u.fire(i, l.risen, l.fromBelow)
 	}
@@ -158,12 +162,12 @@ func (u *unrolled) forward() {
 
 // setDown sets planes of a layer from planes of the layer above.
 func (u *unrolled) setDown(layer int, dst, above planes) {
-	scrap := u.layers[layer].dealtScrap
-	clear(scrap.values)
-	u.filters[layer+1].addDown(scrap, above)
-	dst.gather(scrap)
-	for plane := range scrap.count {
-		scrap.clearPadding(plane)
+	scratch := u.layers[layer].splitScratch
+	clear(scratch.values)
+	u.filters[layer+1].addDown(scratch, above)
+	dst.gather(scratch)
+	for plane := range scratch.count {
+		scratch.clearPadding(plane)
 	}
 }
 
@@ -210,20 +214,20 @@ func (u *unrolled) backward(gradient *pyramid.Weights) {
 	for i := range u.layers { // back along the way down
 		l := &u.layers[i]
 		if i > 0 {
-			below = u.layers[i-1].dealtScrap
-			u.layers[i-1].dFromBelow.deal(below)
+			below = u.layers[i-1].splitScratch
+			u.layers[i-1].dFromBelow.splitByParity(below)
 		}
 		u.filters[i].addGradient(gradient.Filters[i], l.settled, below)
 		clear(l.dState.values)
 		clear(l.dFromBelow.values)
 		u.filters[i].addUp(l.dState, below)
-		u.unfire(gradient, i, l.settled, l.fromBoth)
+		u.fireBackward(gradient, i, l.settled, l.fromBoth)
 	}
 	for i := len(u.layers) - 2; i >= 0; i-- { // back along the way up
 		l, above := &u.layers[i], u.layers[i+1].dFromBelow
-		u.filters[i+1].addGradient(gradient.Filters[i+1], above, l.dealt)
+		u.filters[i+1].addGradient(gradient.Filters[i+1], above, l.byParity)
 		u.setDown(i, l.dState, above)
-		u.unfire(gradient, i, l.risen, l.fromBelow)
+		u.fireBackward(gradient, i, l.risen, l.fromBelow)
 	}
 	u.input.addGradient(gradient.Input, u.layers[0].dFromBelow, u.field)
 }

@@ -37,7 +37,8 @@ func Not(p *hopfield.Pattern) *hopfield.Pattern {
 func Grow(p *hopfield.Pattern, radius int) *hopfield.Pattern {
 	grown, stride := p.Clone(), p.Stride()
 	words := grown.Words()
-	// Ink that has spread by done pixels covers 2·done+1, so copies up to done+1 away on each side leave no gap, even at the page's edge.
+	// Ink that has spread by done pixels covers 2·done+1, so copies up to done+1 away on each side leave no gap,
+	// even at the page's edge.
 	for done := 0; done < radius; {
 		by := min(done+1, radius-done, 32)
 		for y := range p.Height() {

@@ -108,6 +108,7 @@ func (s Set) Flip(p *hopfield.Pattern, chosen func(mark int) bool) {
 func Paint(p *hopfield.Pattern, r image.Rectangle) {
 	r = r.Intersect(p.Bounds())
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		Run{Y: int32(y), Left: int32(r.Min.X), Right: int32(r.Max.X)}.words(p, func(word *uint64, mask uint64) { *word |= mask })
+		Run{Y: int32(y), Left: int32(r.Min.X), Right: int32(r.Max.X)}.words(p,
+			func(word *uint64, mask uint64) { *word |= mask })
 	}
 }

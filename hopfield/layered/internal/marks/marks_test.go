@@ -50,7 +50,8 @@ func TestFindMatchesFloodFill(t *testing.T) {
 		found.Flip(odd, func(i int) bool { return i%2 == 1 })
 		for i, count := range found.Overlaps(odd) {
 			if count != i%2*want[i].Area {
-				t.Fatalf("width %d: mark %d of %d pixels overlaps the odd marks in %d", p.Width(), i, want[i].Area, count)
+				t.Fatalf("width %d: mark %d of %d pixels overlaps the odd marks in %d",
+					p.Width(), i, want[i].Area, count)
 			}
 		}
 	})
@@ -63,7 +64,8 @@ func TestGrowAndShrinkMatchCounting(t *testing.T) {
 			for i := range p.Len() {
 				x, y := i%p.Width(), i/p.Width()
 				window := p.Crop(image.Rect(x, y, x+1, y+1).Inset(-radius))
-				if grown.Ink(x, y) != (window.InkCount() > 0) || shrunk.Ink(x, y) != (window.InkCount() == window.Len()) {
+				if grown.Ink(x, y) != (window.InkCount() > 0) ||
+					shrunk.Ink(x, y) != (window.InkCount() == window.Len()) {
 					t.Fatalf("width %d, radius %d: wrong at (%d, %d)", p.Width(), radius, x, y)
 				}
 			}

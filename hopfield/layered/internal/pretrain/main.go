@@ -109,7 +109,8 @@ func (r recipe) run(ctx context.Context, name string) error {
 	log.Printf("generated %d pages", r.pages)
 	const every = 1000
 	var total float64
-	plan := learn.Plan{Batches: r.batches, Rate: *rate, Seed: 1, Progress: func(done int, loss float64, w *pyramid.Weights) {
+	plan := learn.Plan{Batches: r.batches, Rate: *rate, Seed: 1, Progress: func(
+		done int, loss float64, w *pyramid.Weights) {
 		if total += loss; done%every == 0 {
 			log.Printf("%s: %d of %d batches, loss %.5f", name, done, r.batches, total/every)
 			if total = 0; os.WriteFile(path, w.Append(nil), 0o644) != nil {

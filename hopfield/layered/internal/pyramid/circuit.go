@@ -56,7 +56,7 @@ func (w *Weights) upward(layer int) connection {
 		// The window's columns 2x−1 to 2x+2 are odd x−1, even x, odd x and even x+1.
 		for tap := range LayerTaps {
 			for plane := range w.Maps[layer-1] / 4 {
-				offsets = append(offsets, w.dealt(layer-1).offset(2*plane+(tap+1)%2, (tap%4+1)/2, tap/4))
+				offsets = append(offsets, w.byParity(layer-1).offset(2*plane+(tap+1)%2, (tap%4+1)/2, tap/4))
 			}
 		}
 	}
@@ -107,7 +107,8 @@ func (w *Weights) toPixels() connection {
 		offsets = append(offsets, w.states(0).offset(hidden+plane, 1, 1))
 	}
 	for i := range neurons {
-		neurons[i].Weights = appendScaled(neurons[i].Weights, float64(scale)/FieldUnit, w.Direct[i*4*w.Planes():][:4*w.Planes()]...)
+		neurons[i].Weights = appendScaled(neurons[i].Weights, float64(scale)/FieldUnit,
+			w.Direct[i*4*w.Planes():][:4*w.Planes()]...)
 		neurons[i].Bias = Undecided - 0.5 + scale*float64(w.PixelBias[i]) // less a half, so that rounding goes down
 	}
 	return connection{conv.NewLayer(neurons), conv.NewTaps(offsets)}

@@ -1,6 +1,10 @@
 package pyramid
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
+)
 
 // A Grid is planes of cells. The planes' rows are interleaved, so that what one row of
 // neurons reads lies together. There is room for a row above, two below and some columns on each side.
@@ -21,10 +25,11 @@ func NewGrid(planes, width, height int) *Grid {
 
 // layOut leaves room on the right for a run that is rounded up to whole blocks.
 func layOut(planes, width int) Grid {
-	return Grid{planes: planes, pitch: gutter + roundUp(width, 32) + 32}
+	return Grid{planes: planes, pitch: gutter + packed.RoundUp(width, 32) + 32}
 }
 
-// states lays out a layer's sums, which become its states on the way down. Layer 0 has the field's planes after its own.
+// states lays out a layer's sums, which become its states on the way down. Layer 0 has the field's planes after
+// its own.
 func (s Shape) states(layer int) Grid {
 	if layer == 0 {
 		return layOut(s.Maps[0]/4+s.Planes(), mostWidth)
@@ -32,8 +37,8 @@ func (s Shape) states(layer int) Grid {
 	return layOut(s.Maps[layer]/4, mostWidth>>layer)
 }
 
-// dealt lays out a layer's states on the way up: for each of its planes, the even columns and then the odd ones.
-func (s Shape) dealt(layer int) Grid { return layOut(s.Maps[layer]/2, mostWidth>>(layer+1)) }
+// byParity lays out a layer's states on the way up: for each of its planes, the even columns and then the odd ones.
+func (s Shape) byParity(layer int) Grid { return layOut(s.Maps[layer]/2, mostWidth>>(layer+1)) }
 
 func (g Grid) offset(plane, dx, dy int) int { return (dy*g.planes+plane)*g.pitch + dx }
 
@@ -62,10 +67,6 @@ func (g Grid) clearEnds(plane, width, y int) {
 	row := g.At(plane, -1, y)
 	row[0], row[width+1], row[width+2] = 0, 0, 0
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
 
 // Clear zeroes every cell.
 func (g Grid) Clear() { clear(g.cells) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/isa"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 func randomWeights(maps ...int) *Weights {
@@ -28,7 +29,8 @@ func randomWeights(maps ...int) *Weights {
 // noiseField is a fixed pseudo-random field, which is blank outside the active blocks, if there are any.
 func noiseField(width, height int, active *hopfield.Pattern) Field {
 	const blank = 0x10101010
-	return Field{Size: image.Pt(width, height), Active: active, Blank: []uint32{blank, blank}, Fill: func(dst *Grid, area image.Rectangle) {
+	return Field{Size: image.Pt(width, height), Active: active, Blank: []uint32{blank, blank}, Fill: func(
+		dst *Grid, area image.Rectangle) {
 		for i := range 2 * area.Dy() {
 			for x, y := area.Min.X, area.Min.Y+i/2; x < area.Max.X; x++ {
 				cell := uint32(uint64(x*x+7919*y*y+x*y+i%2+1)*0x9e3779b97f4a7c15>>32) & 0x3f3f3f3f
@@ -88,7 +90,8 @@ func TestNoUpdateRaisesTheEnergy(t *testing.T) {
 		NewCircuit(w).Trace(f, f.Cells(), schedule, func(s State) { energies = append(energies, w.Energy(s)) })
 		for step := 1; step < len(energies); step++ {
 			if energies[step] >= energies[step-1] {
-				t.Errorf("%+v: the energy went from %.1f to %.1f at update %d", schedule, energies[step-1], energies[step], step)
+				t.Errorf("%+v: the energy went from %.1f to %.1f at update %d",
+					schedule, energies[step-1], energies[step], step)
 			}
 		}
 		if last[i] = energies[len(energies)-1]; energies[0] != 0 || len(energies) < 9+16*i {
@@ -122,7 +125,8 @@ func TestRecallIsTheSameOnEveryPath(t *testing.T) {
 }
 
 func someBlocks(width, height int) *hopfield.Pattern {
-	active, random := hopfield.NewPattern(ceilDiv(width, 8), ceilDiv(height, 8)), rand.New(rand.NewPCG(2, 2))
+	active, random := hopfield.NewPattern(packed.CeilDiv(width, 8), packed.CeilDiv(height, 8)), rand.New(rand.NewPCG(2,
+		2))
 	for range active.Len() / 40 {
 		active.Set(random.IntN(active.Width()), random.IntN(active.Height()), true)
 	}
@@ -143,7 +147,8 @@ func TestTilesLeaveNoSeams(t *testing.T) {
 			})
 			for _, workers := range []int{1, 5} {
 				if got := recall(t, c, f, Schedule{Workers: workers}); !got.Equal(want) || want.InkCount() == 0 {
-					t.Errorf("%v, %d workers: %d pixels differ from one large tile's", size, workers, got.Distance(want))
+					t.Errorf("%v, %d workers: %d pixels differ from one large tile's",
+						size, workers, got.Distance(want))
 				}
 			}
 		}
@@ -183,7 +188,9 @@ func TestStoredFormRoundTrip(t *testing.T) {
 	if got, err := Decode(data); err != nil || !slices.Equal(got.Values, w.Values) || !slices.Equal(got.Maps, w.Maps) {
 		t.Errorf("the weights changed: %v", err)
 	}
-	for _, bad := range [][]byte{nil, data[:5], data[:len(data)-1], append([]byte{0}, data[1:]...), append(data, 0, 0)} {
+	for _, bad := range [][]byte{
+		nil, data[:5], data[:len(data)-1], append([]byte{0}, data[1:]...), append(data, 0, 0),
+	} {
 		if _, err := Decode(bad); err == nil {
 			t.Errorf("%d bad bytes were read", len(bad))
 		}

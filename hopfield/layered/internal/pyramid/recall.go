@@ -8,6 +8,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/parallel"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // BlockSide is the side in cells of the blocks that a [Field] calls active or blank.
@@ -28,7 +29,7 @@ type Field struct {
 
 // Cells returns the field's rectangle in cells.
 func (f Field) Cells() image.Rectangle {
-	return image.Rect(0, 0, ceilDiv(f.Size.X, 2), ceilDiv(f.Size.Y, 2))
+	return image.Rect(0, 0, packed.CeilDiv(f.Size.X, 2), packed.CeilDiv(f.Size.Y, 2))
 }
 
 // Schedule says in what order, and on how many cores, neurons are updated. It never changes a result.
@@ -48,7 +49,9 @@ func (s Schedule) order(tile int) *rand.Rand {
 
 // Recall makes one sweep. For each of cuts, which are log odds from −7.75 to 7.75, it
 // returns the pixels that are at least that likely to be ink.
-func (c *Circuit) Recall(ctx context.Context, field Field, schedule Schedule, cuts ...float64) ([]*hopfield.Pattern, error) {
+func (c *Circuit) Recall(
+	ctx context.Context, field Field, schedule Schedule, cuts ...float64,
+) ([]*hopfield.Pattern, error) {
 	patterns := make([]*hopfield.Pattern, len(cuts))
 	for i := range patterns {
 		patterns[i] = hopfield.NewPattern(field.Size.X, field.Size.Y)
@@ -77,9 +80,10 @@ func (c *Circuit) cores(page image.Rectangle, workers int) (cores []image.Rectan
 	if page.Empty() {
 		return nil
 	}
-	across := ceilDiv(page.Dx(), coreWidth)
-	down := max(ceilDiv(page.Dy(), coreHeight), min(ceilDiv(workers, across), 3*page.Dy()/coreHeight))
-	width, height := roundUp(ceilDiv(page.Dx(), across), stripWidth), roundUp(ceilDiv(page.Dy(), down), max(c.Stride(), stripHeight))
+	across := packed.CeilDiv(page.Dx(), coreWidth)
+	down := max(packed.CeilDiv(page.Dy(), coreHeight), min(packed.CeilDiv(workers, across), 3*page.Dy()/coreHeight))
+	width, height := packed.RoundUp(packed.CeilDiv(page.Dx(), across), stripWidth), packed.RoundUp(
+		packed.CeilDiv(page.Dy(), down), max(c.Stride(), stripHeight))
 	for y := 0; y < page.Dy(); y += height {
 		for x := 0; x < page.Dx(); x += width {
 			cores = append(cores, image.Rect(x, y, x+width, y+height).Intersect(page))
@@ -104,16 +108,18 @@ func (c *Circuit) restStates(field Field) (rest [][]uint32) {
 	}, image.Rect(0, 0, side, side))
 	rest = make([][]uint32, skippedLayers)
 	for layer := range rest {
-		t.rise(layer)
+		t.updateUpward(layer)
 		for plane := range c.Maps[layer] / 4 {
-			rest[layer] = append(rest[layer], t.dealt[layer].At(2*plane, 1, 2)[0])
+			rest[layer] = append(rest[layer], t.byParity[layer].At(2*plane, 1, 2)[0])
 		}
 	}
 	return rest
 }
 
 func anyActive(active *hopfield.Pattern, cells image.Rectangle) bool {
-	blocks := image.Rectangle{cells.Min.Div(BlockSide), cells.Max.Add(image.Pt(BlockSide-1, BlockSide-1)).Div(BlockSide)}
+	blocks := image.Rectangle{
+		cells.Min.Div(BlockSide), cells.Max.Add(image.Pt(BlockSide-1, BlockSide-1)).Div(BlockSide),
+	}
 	return active == nil || active.Crop(blocks).InkCount() > 0
 }
 
@@ -128,7 +134,7 @@ func activeIn(active *hopfield.Pattern, strip, row int) uint64 {
 // skipBlank leaves busy only the strips that have an active block in or beside them.
 func (t *tile) skipBlank(active *hopfield.Pattern, origin image.Point) {
 	for i := 0; active != nil && i < len(t.busy); i++ {
-		for column := range ceilDiv(t.size.X, stripWidth) {
+		for column := range packed.CeilDiv(t.size.X, stripWidth) {
 			strip, row := origin.X/stripWidth+column, origin.Y/stripHeight+i
 			var near uint64
 			for y := row - 1; y <= row+1; y++ {

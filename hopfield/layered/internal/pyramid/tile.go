@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 const (
@@ -23,13 +24,13 @@ const (
 // can reach, so the result does not depend on where tiles meet.
 type tile struct {
 	*Circuit
-	size          image.Point
-	states, dealt []Grid
-	busy          []uint64   // for each row of strips, those that are not skipped
-	rest          [][]uint32 // for each skipped layer, its states over blank paper, by plane
-	order         *rand.Rand // shuffles the rows of each layer, if not nil
-	even, odd     *Grid      // a row of sums from above
-	pixels        []uint32
+	size             image.Point
+	states, byParity []Grid
+	busy             []uint64   // for each row of strips, those that are not skipped
+	rest             [][]uint32 // for each skipped layer, its states over blank paper, by plane
+	order            *rand.Rand // shuffles the rows of each layer, if not nil
+	even, odd        *Grid      // a row of sums from above
+	pixels           []uint32
 	// watch, if not nil, is shown each row after its update. Layer −1 is x.
 	watch func(layer, y int, cell func(plane, x int) uint32)
 }
@@ -37,14 +38,14 @@ type tile struct {
 func newTile(c *Circuit) *tile {
 	t := &tile{Circuit: c, pixels: make([]uint32, mostWidth)}
 	for layer := range c.Maps {
-		t.states, t.dealt = append(t.states, c.Shape.states(layer)), append(t.dealt, c.Shape.dealt(layer))
+		t.states, t.byParity = append(t.states, c.Shape.states(layer)), append(t.byParity, c.Shape.byParity(layer))
 	}
 	t.even, t.odd = NewGrid(mostMaps/4, mostWidth/2, 0), NewGrid(mostMaps/4, mostWidth/2, 0)
 	return t
 }
 
 func (t *tile) sizeOf(layer int) (width, height int) {
-	return ceilDiv(t.size.X, 1<<layer), ceilDiv(t.size.Y, 1<<layer)
+	return packed.CeilDiv(t.size.X, 1<<layer), packed.CeilDiv(t.size.Y, 1<<layer)
 }
 
 // load fills the tile with an area of the field, and makes every strip busy.
@@ -54,8 +55,8 @@ func (t *tile) load(fill func(dst *Grid, area image.Rectangle), area image.Recta
 		width, height := t.sizeOf(layer)
 		t.states[layer].resize(height)
 		t.states[layer].clearRows(width, height)
-		t.dealt[layer].resize(height)
-		t.dealt[layer].clearRows(ceilDiv(width, 2), height)
+		t.byParity[layer].resize(height)
+		t.byParity[layer].clearRows(packed.CeilDiv(width, 2), height)
 	}
 	field := t.states[0].from(t.Maps[0] / 4)
 	fill(field, area)
@@ -64,8 +65,8 @@ func (t *tile) load(fill func(dst *Grid, area image.Rectangle), area image.Recta
 			field.clearEnds(plane, t.size.X, y)
 		}
 	}
-	for range ceilDiv(t.size.Y, stripHeight) {
-		t.busy = append(t.busy, 1<<ceilDiv(t.size.X, stripWidth)-1)
+	for range packed.CeilDiv(t.size.Y, stripHeight) {
+		t.busy = append(t.busy, 1<<packed.CeilDiv(t.size.X, stripWidth)-1)
 	}
 }
 
@@ -106,57 +107,57 @@ func (t *tile) strips(layer, y int) (mask uint64, unit int) {
 		return t.busy[y<<layer/stripHeight], stripWidth >> layer
 	}
 	width, _ := t.sizeOf(layer)
-	return 1, roundUp(width, conv.CellBlock)
+	return 1, packed.RoundUp(width, conv.CellBlock)
 }
 
-// rise updates a layer from the one below, while those above are zero. It keeps the sums for the way down.
-func (t *tile) rise(layer int) {
+// updateUpward updates a layer from the one below, while those above are zero. It keeps the sums for the way down.
+func (t *tile) updateUpward(layer int) {
 	width, height := t.sizeOf(layer)
-	sums, dealt, up, planes := t.states[layer], t.dealt[layer], t.up[layer], t.Maps[layer]/4
+	sums, byParity, up, planes := t.states[layer], t.byParity[layer], t.up[layer], t.Maps[layer]/4
 	top := layer == len(t.Maps)-1
 	for y := range t.rows(0, height) {
 		src := sums.At(0, -1, y-1)
 		if layer > 0 {
-			src = t.dealt[layer-1].At(0, -1, 2*y-1)
+			src = t.byParity[layer-1].At(0, -1, 2*y-1)
 		}
 		mask, unit := t.strips(layer, y)
 		for x, n := range runs(mask, unit) {
 			up.Fire(sums.At(0, x, y), sums.pitch, src[x:], up.taps, n)
 			for plane := 0; plane < planes && !top; plane++ {
-				conv.Split(dealt.At(2*plane, x/2, y)[:n/2], dealt.At(2*plane+1, x/2, y), sums.At(plane, x, y))
+				conv.Split(byParity.At(2*plane, x/2, y)[:n/2], byParity.At(2*plane+1, x/2, y), sums.At(plane, x, y))
 			}
 		}
 		if top {
 			t.settled(layer, y)
 			continue
 		}
-		for x, n := range runs(^mask&(1<<ceilDiv(width, unit)-1), unit) {
+		for x, n := range runs(^mask&(1<<packed.CeilDiv(width, unit)-1), unit) {
 			for plane := range 2 * planes {
-				conv.Fill(dealt.At(plane, x/2, y)[:n/2], t.rest[layer][plane/2])
+				conv.Fill(byParity.At(plane, x/2, y)[:n/2], t.rest[layer][plane/2])
 			}
 		}
 		for plane := range 2 * planes {
-			dealt.clearEnds(plane, (width+1-plane%2)/2, y)
+			byParity.clearEnds(plane, (width+1-plane%2)/2, y)
 		}
 		if t.watch != nil {
-			t.watch(layer, y, func(plane, x int) uint32 { return dealt.At(2*plane+x%2, x/2, y)[0] })
+			t.watch(layer, y, func(plane, x int) uint32 { return byParity.At(2*plane+x%2, x/2, y)[0] })
 		}
 	}
 }
 
-// fall updates a layer from both sides, in the rows that the cells from first to before end depend on.
-func (t *tile) fall(layer, first, end int) {
+// updateDownward updates a layer from both sides, in the rows that the cells from first to before end depend on.
+func (t *tile) updateDownward(layer, first, end int) {
 	_, height := t.sizeOf(layer)
 	states := t.states[layer]
-	for y := range t.rows(max(first>>layer-1, 0), min(ceilDiv(end, 1<<layer)+1, height)) {
+	for y := range t.rows(max(first>>layer-1, 0), min(packed.CeilDiv(end, 1<<layer)+1, height)) {
 		src, down := t.states[layer+1].At(0, -1, y/2-1), t.down[layer][y%2]
 		mask, unit := t.strips(layer, y)
 		if unit == conv.CellBlock { // whole pairs, so that the even columns fill a block
 			const evenBits = 0x5555555555555555
-			mask = (mask | mask>>1) & evenBits * 3
+			mask = (mask | mask>>1) & evenBits * 3 // a pair's low bit says that either is set, and 3 fills the pair
 		}
 		for x, n := range runs(mask, unit) {
-			half := roundUp(n/2, conv.CellBlock)
+			half := packed.RoundUp(n/2, conv.CellBlock)
 			down[0].Fire(t.even.At(0, 0, 0), t.even.pitch, src[x/2:], down[0].taps, half)
 			down[1].Fire(t.odd.At(0, 0, 0), t.odd.pitch, src[x/2:], down[1].taps, half)
 			for plane := range t.Maps[layer] / 4 {
@@ -181,12 +182,12 @@ func (t *tile) settled(layer, y int) {
 // sweep updates the layers up and then down, and passes emit each busy run of x within core, which starts on a strip.
 func (t *tile) sweep(core image.Rectangle, emit func(x, y int, cells []uint32)) {
 	for layer := range t.Maps {
-		t.rise(layer)
+		t.updateUpward(layer)
 	}
 	for layer := len(t.Maps) - 2; layer >= 0; layer-- {
-		t.fall(layer, core.Min.Y, core.Max.Y)
+		t.updateDownward(layer, core.Min.Y, core.Max.Y)
 	}
-	inCore := uint64(1)<<ceilDiv(core.Max.X, stripWidth) - 1<<(core.Min.X/stripWidth)
+	inCore := uint64(1)<<packed.CeilDiv(core.Max.X, stripWidth) - 1<<(core.Min.X/stripWidth)
 	for y := range t.rows(core.Min.Y, core.Max.Y) {
 		for x, n := range runs(t.busy[y/stripHeight]&inCore, stripWidth) {
 			t.Circuit.pixels.Fire(t.pixels[x:], 0, t.states[0].At(0, x-1, y-1), t.Circuit.pixels.taps, n)

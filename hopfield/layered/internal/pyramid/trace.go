@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
 // Maps are the values of one layer's neurons, or of the field.
@@ -64,7 +65,7 @@ func (c *Circuit) Trace(field Field, area image.Rectangle, schedule Schedule, st
 			maps, value = s.Hidden[layer], func(state float64) float64 { return state * Ceiling / conv.Full }
 		}
 		maps.setRow(y, cell, value)
-		if done = (done + 1) % maps.Height; done == 0 || schedule.Async && done%ceilDiv(maps.Height, 4) == 0 {
+		if done = (done + 1) % maps.Height; done == 0 || schedule.Async && done%packed.CeilDiv(maps.Height, 4) == 0 {
 			step(s)
 		}
 	}
@@ -104,7 +105,8 @@ func (w *Weights) Energy(s State) (energy float64) {
 	for layer, maps := range s.Hidden {
 		for i, h := range maps.Values {
 			if m, position := i%maps.Count, i/maps.Count; h != 0 {
-				energy += h * ((h/2-float64(w.Bias[layer][m]))/w.Gain(layer, m) - w.FromBelow(s, layer, m, position%maps.Width, position/maps.Width))
+				energy += h * ((h/2-float64(w.Bias[layer][m]))/w.Gain(layer, m) - w.FromBelow(s, layer, m,
+					position%maps.Width, position/maps.Width))
 			}
 		}
 	}

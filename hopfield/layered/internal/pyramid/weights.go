@@ -70,7 +70,8 @@ func (s Shape) Below(layer int) (taps, channels int) {
 
 func (s Shape) valid() bool {
 	badMaps := func(n int) bool { return n < 4 || n > mostMaps || n%4 != 0 }
-	return s.Near > 0 && s.Planes() <= mostPlanes && len(s.Maps) >= 3 && len(s.Maps) <= mostLayers && !slices.ContainsFunc(s.Maps, badMaps)
+	return s.Near > 0 && s.Planes() <= mostPlanes && len(s.Maps) >= 3 && len(s.Maps) <= mostLayers &&
+		!slices.ContainsFunc(s.Maps, badMaps)
 }
 
 // Weights are those of one network, or their gradients. The slices are views of Values.
@@ -176,7 +177,8 @@ func Decode(data []byte) (*Weights, error) {
 	}
 	w := New(shape)
 	if len(data) != 2*len(w.Values) {
-		return nil, fmt.Errorf("a network of shape %v has %d bytes of weights, not %d", shape, 2*len(w.Values), len(data))
+		return nil, fmt.Errorf("a network of shape %v has %d bytes of weights, not %d",
+			shape, 2*len(w.Values), len(data))
 	}
 	for i := range w.Values {
 		w.Values[i] = float32(int16(binary.LittleEndian.Uint16(data[2*i:]))) / storedUnit

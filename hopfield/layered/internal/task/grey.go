@@ -55,7 +55,8 @@ func GeneratedStrokes(scan corpus.Scan, random *rand.Rand) *Page {
 	missed := false
 	switch chance := random.Float64(); {
 	case chance < 0.03:
-		marks.Paint(solid, image.Rect(0, 0, 3+random.IntN(15), 3+random.IntN(15)).Add(image.Pt(random.IntN(solid.Width()), random.IntN(solid.Height()))))
+		marks.Paint(solid, image.Rect(0, 0, 3+random.IntN(15), 3+random.IntN(15)).Add(
+			image.Pt(random.IntN(solid.Width()), random.IntN(solid.Height()))))
 	case chance < 0.35 && marks.Shrink(solid, 3).InkCount() == 0: // thin enough to be seen as a stroke
 		solid, missed = survey.Blocks(), true
 	}
@@ -80,7 +81,9 @@ func Regions(scan corpus.Scan) *Page {
 	squares := field.NewSurvey(scan.Tones).Squares()
 	p := newPage(squares.Field())
 	p.turns = true
-	for pixel, truth := range map[image.Point]*hopfield.Pattern{field.SolidPixel: scan.Solid, field.PicturePixel: scan.Picture} {
+	for pixel, truth := range map[image.Point]*hopfield.Pattern{
+		field.SolidPixel: scan.Solid, field.PicturePixel: scan.Picture,
+	} {
 		for i, blank := 0, truth.InkCount() == 0; i < len(p.wanted)/4; i++ {
 			x, y, weight := i%(p.size.X/2), i/(p.size.X/2), int8(-weightUnit)
 			if !blank && covers(truth, x, y, squares.Side) {

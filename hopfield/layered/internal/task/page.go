@@ -32,7 +32,8 @@ type Page struct {
 }
 
 func newPage(f pyramid.Field) *Page {
-	return &Page{size: f.Size, wanted: make([]int8, f.Size.X*f.Size.Y), fill: func(_ *rand.Rand, dst *pyramid.Grid, area image.Rectangle) {
+	return &Page{size: f.Size, wanted: make([]int8, f.Size.X*f.Size.Y), fill: func(
+		_ *rand.Rand, dst *pyramid.Grid, area image.Rectangle) {
 		f.Fill(dst, area)
 	}}
 }
@@ -46,7 +47,8 @@ func (p *Page) place(random *rand.Rand, area image.Rectangle, side int) (corner 
 	for range 4 {
 		corner = image.Pt(along(area.Min.X, area.Max.X, p.size.X), along(area.Min.Y, area.Max.Y, p.size.Y))
 		for range 100 {
-			if at := corner.Mul(2).Add(image.Pt(random.IntN(2*side), random.IntN(2*side))); at.X < p.size.X && at.Y < p.size.Y &&
+			if at := corner.Mul(2).Add(image.Pt(random.IntN(2*side), random.IntN(2*side))); at.X < p.size.X &&
+				at.Y < p.size.Y &&
 				p.seeks(p.wanted[at.Y*p.size.X+at.X]) {
 				return corner
 			}
@@ -103,7 +105,8 @@ func turn(crop *learn.Crop, planes, symmetry int) {
 				a[0], b[0] = b[0], a[0]
 			}
 			for dy := range 2 {
-				a, b := (*[2]float32)(crop.Wanted[2*((2*y+dy)*crop.Side+x):]), (*[2]float32)(crop.Wanted[2*((2*v+dy)*crop.Side+u):])
+				a, b := (*[2]float32)(crop.Wanted[2*((2*y+dy)*crop.Side+x):]), (*[2]float32)(
+					crop.Wanted[2*((2*v+dy)*crop.Side+u):])
 				*a, *b = *b, *a
 			}
 		}
