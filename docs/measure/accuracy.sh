@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the CCITT tables of docs/accuracy.md. It takes about six minutes on two cores.
+# Prints the CCITT tables of docs/accuracy.md. It takes about three minutes on two cores.
 # needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick jq tesseract-ocr tesseract-ocr-fra
 . "$(dirname "$0")/common.sh"
 
@@ -7,16 +7,15 @@ mkdir refs pages
 cp ccitt/[1357].png refs
 cp ccitt/[2468].png pages
 hopdenoise train -q refs default.model
-hopdenoise train -q refs best.model --effort best
 
 noises=(flip-0.5% flip-2% flip-5% flip-10% flip-20% flip-30% specks-2%)
 for noise in "${noises[@]}"; do
   hopdenoise noise -q pages "$noise/noisy" --noise-kind "${noise%-*}" --noise "${noise#*-}"
   for peer in median pbmclean; do each "${!peer}" "$noise/noisy" "$noise/$peer"; done
   for effort in fast default best; do hopdenoise denoise -q "$noise/noisy" "$noise/$effort" --effort $effort; done
-  for model in default best; do hopdenoise denoise -q "$noise/noisy" "$noise/trained-$model" --model $model.model; done
+  hopdenoise denoise -q "$noise/noisy" "$noise/trained-default" --model default.model
 done
-methods=(noisy median pbmclean fast default best trained-default trained-best)
+methods=(noisy median pbmclean fast default best trained-default)
 
 # table TITLE FILTER prints one figure of the report of hopdenoise score, for each method and noise.
 table() {

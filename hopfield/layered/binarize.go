@@ -81,6 +81,9 @@ func (n *Network) findStrokes(
 		faintInk        = 255 / 4
 	)
 	part := strokePart(options.Fast)
+	if options.Scale > 1 && !n.Trained(part) {
+		part = EnlargedStrokes
+	}
 	cuts := []float64{kept, kept + closeCall}
 	if n.Trained(part) { // the user's pairs have said what is ink
 		cuts = []float64{0, closeCall}

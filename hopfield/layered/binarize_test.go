@@ -143,7 +143,8 @@ func TestTwoTonesAreCutAtTheirMidpoint(t *testing.T) {
 	bits := text.Threshold(0.5)
 	for name, tones := range map[string]*image.Gray{
 		"an icon": light(ring), "a screenshot": light(text), "light on dark": text.Gray(),
-		"1-bit as JPEG": damage.Compress(light(texture.FromPattern(bits)), 85),
+		"nearly two values": texture.NewRect(40, 30).Map(func(i int, _ float32) float32 { return float32(i*i%7%2*230+10+i%9) / 255 }).Gray(),
+		"1-bit as JPEG":     damage.Compress(light(texture.FromPattern(bits)), 85),
 	} {
 		if got := binarize(t, tones, layered.Options{}); !got.Cut ||
 			!got.Pattern.Equal(hopfield.Threshold(tones, 128)) {

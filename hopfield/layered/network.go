@@ -18,10 +18,11 @@ type Part int
 
 // The parts. Their numbers are part of the stored form.
 const (
-	Strokes     Part = iota // finds the ink on a grey page
-	FastStrokes             // does so with a sixth of the work
-	Regions                 // tells paper from solid ink and pictures
-	Dirt                    // tells marks from dirt on a 1-bit page
+	Strokes         Part = iota // finds the ink on a grey page
+	FastStrokes                 // does so with a sixth of the work
+	Regions                     // tells paper from solid ink and pictures
+	Dirt                        // tells marks from dirt on a 1-bit page
+	EnlargedStrokes             // finds the ink on a grey page that has been enlarged
 	partCount
 )
 
@@ -29,7 +30,7 @@ func (p Part) String() string {
 	if p < 0 || p >= partCount {
 		return fmt.Sprintf("Part(%d)", int(p))
 	}
-	return [...]string{"strokes", "fast strokes", "regions", "dirt"}[p]
+	return [...]string{"strokes", "fast strokes", "regions", "dirt", "enlarged strokes"}[p]
 }
 
 var (
@@ -41,12 +42,17 @@ var (
 	regionWeights []byte
 	//go:embed builtin/dirt.weights
 	dirtWeights []byte
+	//go:embed builtin/enlarged.weights
+	enlargedWeights []byte
 
 	builtin = [partCount]*weights{
 		newWeights(strokeWeights), newWeights(fastWeights), newWeights(regionWeights), newWeights(dirtWeights),
+		newWeights(enlargedWeights),
 	}
 	// planes are those of the field that each part reads.
-	planes = [partCount]pyramid.Shape{field.StrokeShape, field.StrokeShape, field.RegionShape, field.DirtShape}
+	planes = [partCount]pyramid.Shape{
+		field.StrokeShape, field.StrokeShape, field.RegionShape, field.DirtShape, field.StrokeShape,
+	}
 )
 
 // weights are one part in its stored form, which is decoded only for a page that needs it.

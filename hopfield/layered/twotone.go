@@ -37,7 +37,8 @@ func cutTwoTones(g *image.Gray) (*hopfield.Pattern, bool) {
 	return ink, true
 }
 
-// toneRange returns the darkest and the lightest level, and whether a third of the pixels have exactly one of the two.
+// toneRange returns the darkest and the lightest level, and whether the
+// page is flat: a third of its pixels have exactly one of the two, or nine tenths nearly.
 func toneRange(g *image.Gray) (dark, light int, flat bool) {
 	const sampleRows = 64
 	var counts [256]int
@@ -52,5 +53,9 @@ func toneRange(g *image.Gray) (dark, light int, flat bool) {
 		}
 	}
 	dark, light = int(slices.Min(lows)), int(slices.Max(highs))
-	return dark, light, 3*(counts[dark]+counts[light]) >= width*packed.CeilDiv(g.Rect.Dy(), step)
+	sampled, near := width*packed.CeilDiv(g.Rect.Dy(), step), 0
+	for offset := range (light-dark)/24 + 1 {
+		near += counts[dark+offset] + counts[light-offset]
+	}
+	return dark, light, 3*(counts[dark]+counts[light]) >= sampled || 10*near >= 9*sampled
 }

@@ -23,6 +23,7 @@ const (
 	dirtyStream
 	greyStream
 	layoutStream
+	enlargedStream
 )
 
 func newSheet(fonts *Fonts, side, page int, stream uint64) sheet {

@@ -52,6 +52,18 @@ func Grey(fonts *Fonts, i int) Scan {
 	return l.finish(enlarged)
 }
 
+// Enlarged returns the i-th page that was scanned at a low resolution and then enlarged. Most are small print.
+func Enlarged(fonts *Fonts, i int) Scan {
+	l := newLeaf(newSheet(fonts, greySide, i, enlargedStream))
+	if l.Chance(0.3) {
+		pick(l.sheet, []func(){l.manuscript, l.oldPrint, l.office, l.office})()
+		return l.finish(2 + l.IntN(2))
+	}
+	enlarged := pick(l.sheet, []int{2, 3, 4, 4, 4})
+	l.smallPrint(enlarged)
+	return l.finish(enlarged)
+}
+
 // Layout returns the i-th grey page for learning regions. Such pages have smaller
 // writing than those of [Grey], and more panels, shapes, pictures and dark edges.
 func Layout(fonts *Fonts, i int) Scan {
@@ -321,12 +333,17 @@ func (l *leaf) closeUp() {
 
 // smallPrint is for a scan of so low a resolution that it is enlarged.
 func (l *leaf) smallPrint(enlarged int) {
-	l.focus = l.LogBetween(0.4, 1.2)
+	l.focus = l.LogBetween(0.5, 1.2)
 	l.newPaper(l.Amount(0.75, 1.05), l.Amount(0.55, 0.95), 0.4)
 	l.paper.Age(0.2)
 	cover := l.fresh()
-	if cover.paragraph(l.margins(), float64(enlarged)*l.LogBetween(8, 16), false); l.Chance(0.2) {
-		cover.rules()
+	if size := float64(enlarged) * l.LogBetween(7.5, 16); l.Chance(0.45) {
+		cover.setLines(l.margins(), l.face(pick(l.sheet, [][]Font{l.fonts.Old, l.fonts.Book}), size), size, l.prose)
+	} else {
+		cover.paragraph(l.margins(), size, false)
 	}
-	l.lay(cover.Field, ink{l.paper.Ink, 0.03, 0.03, printOutline - 0.08})
+	if l.Chance(0.25) {
+		pick(l.sheet, []func(){cover.rules, func() { cover.drawing(l.LogBetween(1.5, 4)) }})()
+	}
+	l.lay(cover.Field, ink{l.paper.Ink, 0.03, 0.03, 0.3}) // bold enough for hairlines to be read
 }

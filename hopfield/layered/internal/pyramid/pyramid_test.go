@@ -134,8 +134,8 @@ func someBlocks(width, height int) *hopfield.Pattern {
 }
 
 func TestTilesLeaveNoSeams(t *testing.T) {
-	c := NewCircuit(randomWeights(4, 4, 4, 4, 4))
-	for _, size := range []image.Point{{2*coreWidth + 90, 70}, {100, 2*coreHeight + 150}} {
+	deep, shallow := NewCircuit(randomWeights(4, 4, 4, 4, 4)), NewCircuit(randomWeights(4, 4, 4))
+	for size, c := range map[image.Point]*Circuit{{2*coreWidth + 90, 70}: deep, {100, 2*coreHeight + 150}: deep, {130, 450}: shallow} {
 		for _, active := range []*hopfield.Pattern{nil, someBlocks(size.X, size.Y)} {
 			f, want := noiseField(size.X, size.Y, active), hopfield.NewPattern(size.X, size.Y)
 			whole := newTile(c)

@@ -64,7 +64,8 @@ func (c *Circuit) Recall(
 			return
 		}
 		// A pixel depends on the top neuron before its own, which reads as far again.
-		area := core.Inset(-max(2*c.Stride(), stripWidth)).Intersect(field.Cells())
+		margin := image.Pt(max(2*c.Stride(), stripWidth), 2*c.Stride())
+		area := image.Rectangle{core.Min.Sub(margin), core.Max.Add(margin)}.Intersect(field.Cells())
 		t.load(field.Fill, area)
 		t.rest, t.order = rest, schedule.order(i)
 		t.skipBlank(field.Active, area.Min)
@@ -81,9 +82,10 @@ func (c *Circuit) cores(page image.Rectangle, workers int) (cores []image.Rectan
 		return nil
 	}
 	across := packed.CeilDiv(page.Dx(), coreWidth)
-	down := max(packed.CeilDiv(page.Dy(), coreHeight), min(packed.CeilDiv(workers, across), 3*page.Dy()/coreHeight))
-	width, height := packed.RoundUp(packed.CeilDiv(page.Dx(), across), stripWidth), packed.RoundUp(
-		packed.CeilDiv(page.Dy(), down), max(c.Stride(), stripHeight))
+	mostHeight := min(24*c.Stride(), coreHeight) // a shallow network has thin margins, and so can keep less in memory
+	down := max(packed.CeilDiv(page.Dy(), mostHeight), min(packed.CeilDiv(workers, across), 3*page.Dy()/mostHeight))
+	width := packed.RoundUp(packed.CeilDiv(page.Dx(), across), stripWidth)
+	height := packed.RoundUp(packed.CeilDiv(page.Dy(), down), max(c.Stride(), stripHeight))
 	for y := 0; y < page.Dy(); y += height {
 		for x := 0; x < page.Dx(); x += width {
 			cores = append(cores, image.Rect(x, y, x+width, y+height).Intersect(page))
