@@ -62,55 +62,55 @@ func (n *Network) decide(ctx context.Context, tones *image.Gray, options Options
 	if err != nil {
 		return Binarized{}, err
 	}
-	ink, nearlyInk, err := n.findStrokes(ctx, regions.strokes(survey), regions.solid, options)
+	found, err := n.findStrokes(ctx, regions.strokes(survey), regions.solid, options)
 	if err != nil {
 		return Binarized{}, err
 	}
-	pictures := regions.dither(ink, nearlyInk, tones, survey.Paper)
-	return Binarized{Pattern: ink, Pictures: pictures, Doubts: droppedStrokes(ink, nearlyInk)}, nil
+	pictures := regions.dither(found.ink, found.nearlyInk, tones, survey.Paper)
+	return Binarized{Pattern: found.ink, Pictures: pictures, Doubts: found.doubts()}, nil
 }
 
-// findStrokes returns the ink, and the ink together with the close calls.
+// strokes are what is surely ink, what is kept as ink, and that together with the close calls.
+type strokes struct{ sure, ink, nearlyInk *hopfield.Pattern }
+
 func (n *Network) findStrokes(
 	ctx context.Context, page field.Strokes, solid *hopfield.Pattern, options Options,
-) (ink, nearlyInk *hopfield.Pattern, err error) {
+) (strokes, error) {
 	const (
-		// Log odds. The built-in weights keep what is a little less than even, because a loss costs more than an
-		// excess.
-		kept, closeCall = -0.5, -1.75
+		sure, closeCall = 1.5, -1.75 // log odds; the second is relative to what is kept
 		faintInk        = 255 / 4
 	)
-	part := strokePart(options.Fast)
-	if options.Scale > 1 && !n.Trained(part) {
+	// The built-in weights keep what is a little less than even, because a loss costs more than an excess.
+	part, kept := strokePart(options.Fast), -0.5
+	if n.Trained(part) { // the user's pairs have said what is ink
+		kept = 0
+	} else if options.Scale > 1 {
 		part = EnlargedStrokes
 	}
-	cuts := []float64{kept, kept + closeCall}
-	if n.Trained(part) { // the user's pairs have said what is ink
-		cuts = []float64{0, closeCall}
-	} else if page.Ink <= faintInk {
+	cuts := []float64{sure, kept, kept + closeCall}
+	faint, inSolid := page.Ink <= faintInk && !n.Trained(part), marks.Shrink(solid, 2)
+	if faint {
 		cuts = append(cuts, kept+2*closeCall)
 	}
-	inSolid := marks.Shrink(solid, 2)
 	if inSolid.InkCount() > 0 {
-		cuts = append(cuts, -cuts[0])
+		cuts = append(cuts, -kept)
 	}
 	likely, err := n.at(part).circuit().Recall(ctx, page.Field(), options.schedule(), cuts...)
 	if err != nil {
-		return nil, nil, err
+		return strokes{}, err
 	}
 	if last := len(likely) - 1; inSolid.InkCount() > 0 { // on a black ground, it is the white that must not be lost
 		white := marks.AndNot(pyramid.BlocksToPixels(inSolid, likely[0].Size()), likely[last])
-		likely = likely[:last]
-		for _, p := range likely {
+		for _, p := range likely[:last] {
 			marks.AndNot(p, white)
 		}
 	}
 	// Where even the darkest marks are faint, the page is all writing or all show-through.
 	// So if most of them are kept, the close calls are writing too.
-	if len(likely) > 2 && 2*likely[0].InkCount() > likely[1].InkCount() {
+	if faint && 2*likely[1].InkCount() > likely[2].InkCount() {
 		likely = likely[1:]
 	}
-	return likely[0], likely[1], nil
+	return strokes{likely[0], likely[1], likely[2]}, nil
 }
 
 // betterScale returns the enlargement that a page of tiny print needs, or zero. It looks at a

@@ -34,34 +34,33 @@ func mostDoubtful(removals []hopfield.Removal) []hopfield.Removal {
 // saturate takes an amount to [0, 1), and half to one half.
 func saturate(amount, half float64) float64 { return amount / (amount + half) }
 
-// droppedStrokes finds what was nearly ink, apart from the edges of the strokes that were kept. It changes nearlyInk.
-func droppedStrokes(ink, nearlyInk *hopfield.Pattern) Doubts {
+// doubts finds what was nearly ink, apart from the edges of the strokes that were kept. It changes s.nearlyInk.
+//
+// Lost writing mostly continues a sure stroke, so the page needs a look when such close calls come to a
+// hundredth of its ink. What lies further off is more often show-through: it takes five times as much, and ranks lower.
+func (s strokes) doubts() Doubts {
 	const (
-		edge, gap  = 2, 3 // pixels around a stroke, and between the pieces of one
-		leastArea  = 6
-		letterArea = 80
-		// Lost writing mostly continues a stroke. What lies further off is more often show-through, and counts for
-		// less.
-		reach, farWeight = 10, 0.03
-		// The page needs a look when close calls come to this share of its ink, and a letter or two.
-		worryingShare = 0.02
+		edge, gap, reach      = 2, 3, 10 // pixels around a stroke, between the pieces of one, and to its continuation
+		leastArea, letterArea = 6, 80
+		farWeight, mostFar    = 0.2, 0.6
 	)
-	dropped := marks.AndNot(nearlyInk, marks.Grow(ink, edge))
+	dropped := marks.AndNot(s.nearlyInk, marks.Grow(s.ink, edge))
 	if dropped.InkCount() < leastArea {
 		return Doubts{}
 	}
 	groups := marks.Find(marks.Grow(dropped, gap))
 	areas := groups.Overlaps(dropped)
 	var removals []hopfield.Removal
-	total := 0.0
-	for i, near := range groups.Overlaps(marks.And(dropped, marks.Grow(ink, reach))) {
-		if areas[i] >= leastArea {
-			weight := float64(near) + float64(farWeight*float64(areas[i]-near))
-			removals = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: saturate(weight, letterArea)})
-			total = total + weight
+	var allNear, allFar float64
+	for i, near := range groups.Overlaps(marks.And(dropped, marks.Grow(s.sure, reach))) {
+		if near, far := float64(near), float64(areas[i]-near); areas[i] >= leastArea {
+			doubt := saturate(near+float64(farWeight*far), letterArea)
+			removals = append(removals, hopfield.Removal{Box: groups.Marks[i].Box, Doubt: doubt})
+			allNear, allFar = allNear+near, allFar+far
 		}
 	}
-	return Doubts{mostDoubtful(removals), saturate(total, float64(worryingShare*float64(ink.InkCount()))+2*letterArea)}
+	worrying := float64(s.sure.InkCount())/100 + letterArea
+	return Doubts{mostDoubtful(removals), max(saturate(allNear, worrying), mostFar*saturate(allFar, worrying))}
 }
 
 // removedMarks rates each mark that went as dirt by how many of its pixels were close calls.
