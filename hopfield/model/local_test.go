@@ -20,6 +20,11 @@ func TestLocalVersion1OpensAndCleans(t *testing.T) {
 	if weights, _ := m.(Local).Network.MarshalBinary(); !bytes.Equal(weights, file[headerSize:len(file)-checksumSize]) {
 		t.Error("the model changed in loading")
 	}
+	// Package local holds these weights to the pixels that release 0.1.0 made with them.
+	pinned, err := os.ReadFile("../local/testdata/version1.weights")
+	if err != nil || !bytes.Equal(pinned, file[headerSize:len(file)-checksumSize]) {
+		t.Errorf("the model does not hold the weights whose pixels are pinned; error %v", err)
+	}
 	bars := hopfield.NewPattern(300, 200)
 	for i := range bars.Len() {
 		bars.Set(i%300, i/300, i%300%30 < 4)
