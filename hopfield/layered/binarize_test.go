@@ -41,7 +41,7 @@ func TestBinarizeKeepsContent(t *testing.T) {
 	inBand := func(x, y int) bool { return y >= 100 && y < 138 && x > 25 && x < 625 }
 	band := where(inBand)
 	fading := func(x, _ int) float64 { return 70 + 180*float64(x)/width }
-	rules := where(func(x, y int) bool { return y%36 < 3 && y > 30 })
+	rules := where(func(_, y int) bool { return y%36 < 3 && y > 30 })
 	shapes := union(few, where(func(x, y int) bool {
 		return distance(x, y, 480, 260) < 90 || image.Pt(x, y).In(image.Rect(50, 190, 300, 330))
 	}))

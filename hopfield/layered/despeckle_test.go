@@ -79,7 +79,7 @@ func TestCleanContentIsUntouched(t *testing.T) {
 			sin, cos := math.Sincos(0.1 + 0.23*float64(i/60))
 			return 20 + 45*float64(i/60) + 9*float64(i%60)*cos, 20 + 9*float64(i%60)*sin
 		}),
-		"a scatter plot": marks.Or(axes, dots(3, 220, func(i int) (x, y float64) {
+		"a scatter plot": marks.Or(axes, dots(3, 220, func(int) (x, y float64) {
 			x = random.Between(70, 580)
 			return x, 320 - 0.4*x + 30*random.NormFloat64()
 		})),

@@ -21,6 +21,9 @@ const (
 	blotArea        = 150 // the largest that is removed from otherwise clean paper
 )
 
+// With this many marks of clear dirt around it, a place is dirty, or thick with specks.
+const dirtyArea, speckledArea = 4, 60
+
 // A verdict is the ink that the network does not take for dirt, at each level of confidence.
 type verdict struct{ notLikely, notClear, notCertain *hopfield.Pattern }
 
@@ -36,37 +39,37 @@ func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dir
 		kept := all.Overlaps(spared)
 		return func(i int) bool { return 10*kept[i] <= all.Marks[i].Area }
 	}
-	likely, clear, certain := nineTenths(v.notLikely), nineTenths(v.notClear), nineTenths(v.notCertain)
+	likely, clearly, certain := nineTenths(v.notLikely), nineTenths(v.notClear), nineTenths(v.notCertain)
 	content, kept := hopfield.NewPattern(page.Width(), page.Height()), all.Overlaps(v.notLikely)
 	all.Flip(content, func(i int) bool {
 		return kept[i] >= min(leastLetterArea, all.Marks[i].Area) && all.Marks[i].Area > speckArea/2
 	})
 	besideContent := marks.Grow(marks.And(content, v.notLikely), besideLetter)
 	beside, near := all.Overlaps(besideContent), all.Overlaps(marks.Grow(besideContent, nearLetter-besideLetter))
-	dirty := dirtyAreas(page.Size(), all.Marks, clear)
+	around := dirtAround(page.Size(), all.Marks, clearly)
 
 	dirt = hopfield.NewPattern(page.Width(), page.Height())
 	all.Flip(dirt, func(i int) bool {
 		switch m := all.Marks[i]; {
 		case m.Area > mostArea:
 			return false
-		case dirty(m.Box):
-			return clear(i) || likely(i) && (beside[i] == 0 || m.Area <= dustArea)
+		case around(m.Box) >= dirtyArea:
+			return clearly(i) || likely(i) && (beside[i] == 0 || m.Area <= dustArea)
 		case m.Area <= speckArea:
-			return clear(i) && near[i] == 0 || certain(i) && beside[i] == 0
+			return clearly(i) && near[i] == 0 || certain(i) && beside[i] == 0
 		default:
 			return certain(i) && near[i] == 0 && m.Area <= blotArea
 		}
 	})
 	if cutsBlots && mostArea > blotArea {
-		marks.Or(dirt, v.attachedDirt(marks.AndNot(page.Clone(), dirt), dirty))
+		marks.Or(dirt, v.attachedDirt(marks.AndNot(page.Clone(), dirt), around))
 	}
 	return dirt, marks.And(besideContent, v.notCertain)
 }
 
-// dirtyAreas returns a test for whether several marks around a box are dirt.
-func dirtyAreas(size image.Point, all []marks.Mark, isDirt func(int) bool) func(image.Rectangle) bool {
-	const side, several = 96, 4 // they are counted in the 3×3 squares around the box's middle
+// dirtAround returns a function that counts the marks of dirt around a box.
+func dirtAround(size image.Point, all []marks.Mark, isDirt func(int) bool) func(image.Rectangle) int32 {
+	const side = 96 // they are counted in the 3×3 squares around the box's middle
 	pitch := size.X/side + 3
 	counts := make([]int32, pitch*(size.Y/side+3))
 	square := func(box image.Rectangle) int {
@@ -77,17 +80,23 @@ func dirtyAreas(size image.Point, all []marks.Mark, isDirt func(int) bool) func(
 			counts[square(m.Box)+j/3*pitch+j%3]++
 		}
 	}
-	return func(box image.Rectangle) bool { return counts[square(box)+pitch+1] >= several }
+	return func(box image.Rectangle) int32 { return counts[square(box)+pitch+1] }
 }
 
 // attachedDirt returns the blots on the remaining marks that can be cut off safely: those that are
 // certainly dirt, lie among other dirt, keep a distance from all that may be content, and are too large to be a serif.
-func (v verdict) attachedDirt(remaining *hopfield.Pattern, dirty func(image.Rectangle) bool) *hopfield.Pattern {
+// Where specks are so thick that many must have landed on letters, those that are clearly dirt are cut off too.
+func (v verdict) attachedDirt(remaining *hopfield.Pattern, around func(image.Rectangle) int32) *hopfield.Pattern {
 	const distance = 2
 	content, possible := v.notClear, v.notCertain
 	blots := marks.Find(marks.AndNot(marks.AndNot(remaining.Clone(), possible), marks.Grow(content, distance)))
 	dirt := hopfield.NewPattern(remaining.Width(), remaining.Height())
-	blots.Flip(dirt, func(i int) bool { return blots.Marks[i].Area > speckArea && dirty(blots.Marks[i].Box) })
+	blots.Flip(dirt, func(i int) bool { return blots.Marks[i].Area > speckArea && around(blots.Marks[i].Box) >= dirtyArea })
+	specks, cut := marks.Find(marks.AndNot(remaining.Clone(), content)), dirt.Clone()
+	specks.Flip(cut, func(i int) bool {
+		return specks.Marks[i].Area <= speckArea && around(specks.Marks[i].Box) >= speckledArea
+	})
+	marks.Or(dirt, cut)
 	if dirt.InkCount() == 0 {
 		return dirt
 	}

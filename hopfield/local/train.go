@@ -39,11 +39,11 @@ type Training struct {
 // Content is counted in squares of 64×64 pixels that are neither blank nor solid.
 const (
 	leastSquares     = 24
-	batchesPerSquare = 10 // more would overfit a few references
+	batchesPerSquare = 14 // more would overfit a few references
 )
 
 var plans = [...]learn.Plan{
-	Default: {Batches: 8000, Rate: 0.003},
+	Default: {Batches: 12000, Rate: 0.003},
 	Fast:    {Batches: 10000, Rate: 0.003},
 	Best:    {Batches: 10000, Rate: 0.005},
 }

@@ -4,12 +4,13 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/damage"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/texture"
+	"github.com/hopdenoise/hopdenoise/hopfield/noise"
 )
 
 // Dirty returns the i-th 1-bit page, and the same with dirt. Some of the pages have none.
 func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 	s := newSheet(fonts, bilevelSide, i, dirtyStream)
-	dirtChance := 0.7
+	var dirtChance float64
 	switch kind := s.IntN(100); {
 	case kind < 5: // margins
 		clean, dirtChance = s.Threshold(0.5), 1
@@ -48,6 +49,9 @@ func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 			clean.Invert()
 		}
 		return clean, clean
+	}
+	if s.Chance(0.22) {
+		return clean, noise.Add(clean, noise.Specks, s.LogBetween(0.004, 0.05), s.Uint64())
 	}
 	return clean, damage.Dirt(s.Sampler, clean)
 }

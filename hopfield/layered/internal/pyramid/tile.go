@@ -38,7 +38,7 @@ type tile struct {
 func newTile(c *Circuit) *tile {
 	t := &tile{Circuit: c, pixels: make([]uint32, mostWidth)}
 	for layer := range c.Maps {
-		t.states, t.byParity = append(t.states, c.Shape.states(layer)), append(t.byParity, c.Shape.byParity(layer))
+		t.states, t.byParity = append(t.states, c.states(layer)), append(t.byParity, c.byParity(layer))
 	}
 	t.even, t.odd = NewGrid(mostMaps/4, mostWidth/2, 0), NewGrid(mostMaps/4, mostWidth/2, 0)
 	return t

@@ -30,7 +30,8 @@ const (
 	// Confidence is the log odds of ink for each unit of a pixel's input.
 	Confidence = 4
 	// A pixel's state is Undecided at even odds, and rises by OddsUnit for each unit of log odds.
-	Undecided, OddsUnit = 32, 4
+	Undecided = 32
+	OddsUnit  = 4
 )
 
 // A Shape is the size of a network.

@@ -27,15 +27,16 @@ func DirtPairs(clean, dirty *hopfield.Pattern, variations int, random *rand.Rand
 	spared := marks.Grow(clean, 1)
 	text := marks.And(dirty.Clone(), spared) // at the stroke weight of the dirty page
 	marks.Paint(spared, held)
-	dirt, pages := marks.AndNot(dirty.Clone(), spared), Pages{Dirt(clean, dirty)}
+	// In a real pair, extra ink beside the clean ink is only a bolder stroke.
+	loose, pages := marks.AndNot(dirty.Clone(), spared), Pages{dirt(clean, dirty, 0)}
 	for range variations {
-		moved, shift, turn := text.Clone(), random.IntN(dirt.Height()), 1-2*random.IntN(2)
+		moved, shift, turn := text.Clone(), random.IntN(loose.Height()), 1-2*random.IntN(2)
 		for y := range moved.Height() {
-			for i, word := range dirt.Row((shift + turn*y + dirt.Height()) % dirt.Height()) {
+			for i, word := range loose.Row((shift + turn*y + loose.Height()) % loose.Height()) {
 				moved.Row(y)[i] |= word
 			}
 		}
-		pages = append(pages, Dirt(clean, moved))
+		pages = append(pages, dirt(clean, moved, 0))
 	}
 	for _, p := range pages {
 		p.Held, p.seeksDirt = held, true
