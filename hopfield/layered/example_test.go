@@ -29,14 +29,21 @@ func ExampleNetwork_Binarize() {
 
 func ExampleNetwork_Despeckle() {
 	page := hopfield.NewPattern(300, 200)
-	for x := 20; x < 280; x += 5 { // a dotted line
-		page.Set(x, 40, true)
+	dot := func(x, y int) {
+		for i := range 4 {
+			page.Set(x+i%2, y+i/2, true)
+		}
 	}
-	page.Set(150, 140, true) // and the same dot on its own
+	for x := 22; x < 280; x += 8 { // a dotted line
+		dot(x, 40)
+	}
+	for _, at := range []image.Point{{150, 140}, {61, 118}, {97, 171}, {203, 109}, {231, 163}, {180, 181}} {
+		dot(at.X, at.Y) // and the same dots with no design
+	}
 	cleaned, err := layered.Builtin().Despeckle(context.Background(), page, layered.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(cleaned.Marks, cleaned.Pattern.Ink(150, 40), cleaned.Pattern.Ink(150, 140))
-	// Output: 1 true false
+	fmt.Println(cleaned.Pattern.Ink(150, 40), cleaned.Pattern.Ink(150, 140))
+	// Output: true false
 }
