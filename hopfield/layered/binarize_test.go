@@ -45,6 +45,7 @@ func TestBinarizeKeepsContent(t *testing.T) {
 	shapes := union(few, where(func(x, y int) bool {
 		return distance(x, y, 480, 260) < 90 || image.Pt(x, y).In(image.Rect(50, 190, 300, 330))
 	}))
+	table := where(func(x, y int) bool { return (x+20)%70 < 3 || (y+20)%50 < 3 })
 	back := prose(24, 12).Mirror().Blur(1.5)
 	ghost := func(x, y int) float64 { return 230 * (1 - 0.2*float64(back.At(x, y))) }
 	panel := text.Clone().Map(func(i int, v float32) float32 { return v + band.Values[i]*(1-2*v) })
@@ -81,6 +82,7 @@ func TestBinarizeKeepsContent(t *testing.T) {
 		"tiny print":               {prose(11, 30), inked(prose(11, 30), even(235), even(0.85))},
 		"show-through beside text": {few, inked(few, ghost, even(0.85))},
 		"show-through alone":       {blank, scanned(ghost)},
+		"a table in a shadow":      {table, inked(table, fading, even(0.7))},
 		"blank":                    {blank, scanned(even(235))},
 		"blank in a shadow":        {blank, scanned(fading)},
 	} {

@@ -104,7 +104,7 @@ func TestDirtGoesAndStopsStay(t *testing.T) {
 		clean, dirty *hopfield.Pattern
 		mostLeft     float64
 	}{
-		"specks":             {text, specked, 0.1},
+		"specks":             {text, specked, 0.15},
 		"specks over a band": {text, marks.Or(marks.And(specked.Clone(), band), text), 0.25},
 		"blotches":           {text, marks.Or(blotches, text), 0.2},
 	} {

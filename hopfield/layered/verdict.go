@@ -15,7 +15,7 @@ var oddsShift = [...]float64{Gentle: -1.5, Normal: 0, Strong: 2}
 
 // Areas in pixels.
 const (
-	dustArea        = 5 // smaller than the dot of an i at 200 dpi
+	dustArea        = 3 // smaller than the dot of an i at 150 dpi
 	speckArea       = 24
 	leastLetterArea = 40
 	blotArea        = 150 // the largest that is removed from otherwise clean paper

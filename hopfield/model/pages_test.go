@@ -24,12 +24,12 @@ func grid() *hopfield.Pattern {
 	return p
 }
 
-// shaded draws a page on paper that darkens to the right, in integers alone.
-func shaded(p *hopfield.Pattern) *image.Gray {
+// shaded draws a page on paper that darkens to the right by so many levels, in integers alone.
+func shaded(p *hopfield.Pattern, levels int) *image.Gray {
 	g := image.NewGray(p.Bounds())
 	for i := range g.Pix {
 		x, y := i%p.Width(), i/p.Width()
-		g.Pix[i] = uint8((235-x/4)*(10-6*int(p.ColorIndexAt(x, y)))/10 + (x*x*7+y*y*13+x*y)%9)
+		g.Pix[i] = uint8((235-x*levels/p.Width())*(10-6*int(p.ColorIndexAt(x, y)))/10 + (x*x*7+y*y*13+x*y)%9)
 	}
 	return g
 }
@@ -58,7 +58,7 @@ func TestAPageGoesOnlyThroughWhatItNeeds(t *testing.T) {
 			t.Errorf("%s: got %+v and %v", name, got.Cleaning, err)
 		}
 	}
-	got, err := Builtin().Clean(t.Context(), shaded(grid()), Options{})
+	got, err := Builtin().Clean(t.Context(), shaded(grid(), 80), Options{})
 	if err != nil || got.Binarized == nil || *got.Cleaning != (Cleaning{}) ||
 		got.Pattern.Distance(grid()) > grid().InkCount()/20 {
 		t.Errorf("a grey page: got %+v and %v", got.Cleaning, err)
@@ -75,14 +75,14 @@ func TestLayeredVersion2OpensAndGivesItsPixels(t *testing.T) {
 	if !bytes.Equal(encode(t, m), file) || m.Describe().Effort != local.Fast {
 		t.Errorf("the model changed in loading: %v", m)
 	}
-	page := shaded(grid())
+	page := shaded(grid(), 10)                           // so even that the built-in region weights have no say
 	for i := len(page.Pix) / 2; i < len(page.Pix); i++ { // strokes of every darkness, so that some are close calls
 		if x, y := i%320, i/320; (x+y*y/90)%17 < 2 {
 			page.Pix[i] -= uint8(x / 6)
 		}
 	}
 	got, err := m.Binarize(t.Context(), page, Options{Effort: local.Fast})
-	if want := "4cfd89c1"; err != nil || checksum(got.Pattern) != want {
+	if want := "6d24da96"; err != nil || len(got.Binarized.Pictures) > 0 || checksum(got.Pattern) != want {
 		t.Errorf("the pixels have the checksum %s, want %s; error %v", checksum(got.Pattern), want, err)
 	}
 }

@@ -72,9 +72,15 @@ func (b Squares) Tints() (tints []Tint) {
 	return tints
 }
 
+// isDenseWriting reports whether a square has a ground of that level, mostly covered by darker ink.
+func (b Squares) isDenseWriting(at image.Point, level int) bool {
+	low, _, high := b.levels(at)
+	return max(high-level, level-high) <= tintTolerance && level-low > 2*tintContrast
+}
+
 func (b Squares) describe(squares []image.Point, level int, inside func(image.Point) bool) Tint {
 	page := image.Rect(0, 0, b.mean.width, b.mean.height)
-	var darker, lighter, even, uneven, outline, sharp, offPage int
+	var darker, lighter, even, uneven, outline, onLighter, onDarker, offPage int
 	for _, at := range squares {
 		within := 0
 		for _, side := range sides {
@@ -83,12 +89,16 @@ func (b Squares) describe(squares []image.Point, level int, inside func(image.Po
 				offPage++
 			case inside(beside):
 				within++
+			case b.isDenseWriting(beside, level): // a hole in the tint, and no part of its outline
+				within++
 			default:
 				// Thin writing beside a patch of a stain does not make its outline sharp, so darker counts only as
 				// a mean.
 				_, mean, high := b.levels(beside)
-				if outline++; high-level > tintContrast || level-mean > 2*tintContrast {
-					sharp++
+				if outline++; high-level > tintContrast {
+					onLighter++
+				} else if level-mean > 2*tintContrast {
+					onDarker++
 				}
 			}
 		}
@@ -112,7 +122,9 @@ func (b Squares) describe(squares []image.Point, level int, inside func(image.Po
 	} else if lighter >= max(leastWriting, 2*darker) {
 		t.Writing = Lighter
 	}
-	t.Shape = (t.Writing != NoWriting ||
-		even >= leastEven+4*uneven) && offPage == 0 && 10*sharp >= 9*outline && 3*len(squares) < len(b.mean.pix)
+	plain := t.Writing != NoWriting || even >= leastEven+4*uneven
+	// Paper that is boxed in by black rules has a sharp outline too, but nothing lighter around it.
+	sharp := 10*(onLighter+onDarker) >= 9*outline && 3*onLighter > outline
+	t.Shape = plain && sharp && offPage == 0 && 3*len(squares) < len(b.mean.pix)
 	return t
 }
