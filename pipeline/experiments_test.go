@@ -20,6 +20,9 @@ import (
 // Amit, Gutfreund and Sompolinsky (1985) give an overlap of 0.97 up to a load of
 // 0.138, and none beyond. A network of finite size collapses over a band around that.
 func TestTheHebbRuleCollapsesAtItsPublishedLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	out := t.TempDir()
 	r, err := Run(t.Context(), "", out, RunOptions{
 		Random: image.Pt(40, 25), Rules: []hopfield.Rule{hopfield.Hebb}, Stored: []int{120, 200},

@@ -30,6 +30,9 @@ func readPage(t *testing.T, path ...string) imageio.Page {
 }
 
 func TestRunCleansTheStainedPagesThatNoiseWrites(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	clean, out, again := files{"a.tif": encode(t, imageio.TIFF, paragraph(t))}.write(t), t.TempDir(), t.TempDir()
 	options := RunOptions{
 		Options: Options{Seed: 1, Resume: true}, Model: Builtin, NoiseKind: noise.Stains, Noise: []float64{0.3},
@@ -98,6 +101,9 @@ func TestDirtAndBordersGoOnlyAsAsked(t *testing.T) {
 }
 
 func TestTrainingOnPairsNamesThoseThatItRefuses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	sample := readPattern(t, "../testdata/samples/page/page.png")
 	crop := func(x, y, side int) string {
 		return encode(t, imageio.PNG, sample.Crop(image.Rect(x, y, x+side, y+side)))

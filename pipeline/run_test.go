@@ -58,6 +58,9 @@ func TestASweepTriesEveryCombination(t *testing.T) {
 }
 
 func TestRunOnUnseenImagesUsesTheLocalNetwork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	unseen := paragraph(t)
 	unseen.Invert()
 	refs := files{
@@ -99,6 +102,9 @@ func TestRunRefusesBeforeItWrites(t *testing.T) {
 }
 
 func TestRunSamplesTheEnergyOfTheLocalNetwork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	page, refs := encode(t, imageio.PNG, paragraph(t)), files{}
 	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
 		refs[name+".png"] = page

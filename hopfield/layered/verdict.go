@@ -21,8 +21,8 @@ const (
 	blotArea        = 150 // the largest that is removed from otherwise clean paper
 )
 
-// With this many marks of clear dirt around it, a place is dirty, or thick with specks.
-const dirtyArea, speckledArea = 4, 60
+// A place is dirty with this many marks of clear dirt around it, and thick with specks with this many of up to 3×3 pixels.
+const dirtyArea, speckledArea = 4, 120
 
 // A verdict is the ink that the network does not take for dirt, at each level of confidence.
 type verdict struct{ notLikely, notClear, notCertain *hopfield.Pattern }
@@ -62,7 +62,8 @@ func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dir
 		}
 	})
 	if cutsBlots && mostArea > blotArea {
-		marks.Or(dirt, v.attachedDirt(marks.AndNot(page.Clone(), dirt), around))
+		specks := dirtAround(page.Size(), all.Marks, func(i int) bool { return all.Marks[i].Area <= 9 && clearly(i) })
+		marks.Or(dirt, v.attachedDirt(marks.AndNot(page.Clone(), dirt), around, specks))
 	}
 	return dirt, marks.And(besideContent, v.notCertain)
 }
@@ -86,7 +87,7 @@ func dirtAround(size image.Point, all []marks.Mark, isDirt func(int) bool) func(
 // attachedDirt returns the blots on the remaining marks that can be cut off safely: those that are
 // certainly dirt, lie among other dirt, keep a distance from all that may be content, and are too large to be a serif.
 // Where specks are so thick that many must have landed on letters, those that are clearly dirt are cut off too.
-func (v verdict) attachedDirt(remaining *hopfield.Pattern, around func(image.Rectangle) int32) *hopfield.Pattern {
+func (v verdict) attachedDirt(remaining *hopfield.Pattern, around, specksAround func(image.Rectangle) int32) *hopfield.Pattern {
 	const distance = 2
 	content, possible := v.notClear, v.notCertain
 	blots := marks.Find(marks.AndNot(marks.AndNot(remaining.Clone(), possible), marks.Grow(content, distance)))
@@ -94,7 +95,7 @@ func (v verdict) attachedDirt(remaining *hopfield.Pattern, around func(image.Rec
 	blots.Flip(dirt, func(i int) bool { return blots.Marks[i].Area > speckArea && around(blots.Marks[i].Box) >= dirtyArea })
 	specks, cut := marks.Find(marks.AndNot(remaining.Clone(), content)), dirt.Clone()
 	specks.Flip(cut, func(i int) bool {
-		return specks.Marks[i].Area <= speckArea && around(specks.Marks[i].Box) >= speckledArea
+		return specks.Marks[i].Area <= speckArea && specksAround(specks.Marks[i].Box) >= speckledArea
 	})
 	marks.Or(dirt, cut)
 	if dirt.InkCount() == 0 {

@@ -120,6 +120,9 @@ func TestAGrainyBarChangesNothing(t *testing.T) {
 }
 
 func TestBandsAndPatchesAreCleanedToTheirEdges(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	clean := textPage(t, 1100, 600, 22, sentence)
 	for _, area := range []image.Rectangle{
 		image.Rect(0, 201, 1100, 333), image.Rect(333, 0, 610, 600),

@@ -20,6 +20,9 @@ func marshal(t *testing.T, n *Network) []byte {
 }
 
 func TestTrainingHelpsOnAnUnseenPageAndSurvivesSaving(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	refs := []*hopfield.Pattern{textPage(t, 700, 500, 13, sentence)}
 	done := 0
 	trained, training, err := Train(t.Context(), refs,
@@ -68,6 +71,9 @@ func TestTrainingRefusesTooLittle(t *testing.T) {
 }
 
 func TestTrainingOnNoisyPagesCleansThemFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under emulation")
+	}
 	clean := textPage(t, 900, 700, 17, sentence)
 	noisy := noise.Add(clean, noise.Flip, 0.05, 1)
 	refs, kept := []*hopfield.Pattern{noisy, textPage(t, 200, 100, 17, sentence)}, noisy.Clone()
