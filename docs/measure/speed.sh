@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the tables of docs/performance.md: files in to files out, on all cores,
+# Times each command beside its peers: files in to files out, on all cores,
 # each time the best of three. It takes about five minutes on two cores.
 # needs: apt-get install jbigkit-testdata jbigkit-bin netpbm imagemagick unpaper hyperfine jq python3-opencv
 . "$(dirname "$0")/common.sh"
