@@ -65,11 +65,7 @@ func Train(ctx context.Context, pairs []Pair, options TrainOptions) (*Network, [
 	var batches [partCount]int
 	done, total := 0, 0
 	for part, pairs := range byPart {
-		area := 0
-		for _, pair := range pairs {
-			area += pair.Clean.Len()
-		}
-		if area >= leastCrops*cropArea {
+		if area := totalArea(pairs); area >= leastCrops*cropArea {
 			if batches[part] = options.Batches; options.Batches <= 0 {
 				batches[part] = min(batchesPerCrop*area/cropArea, mostBatches)
 			}
@@ -97,6 +93,13 @@ func Train(ctx context.Context, pairs []Pair, options TrainOptions) (*Network, [
 	return n, trainings, nil
 }
 
+func totalArea(pairs []Pair) (pixels int) {
+	for _, pair := range pairs {
+		pixels += pair.Clean.Len()
+	}
+	return pixels
+}
+
 // examples returns what a pair teaches: itself first, and then variations on it.
 func (n *Network) examples(ctx context.Context, pair Pair, variations int, random *rand.Rand) (task.Pages, error) {
 	if pair.Tones == nil {
@@ -115,10 +118,7 @@ func (n *Network) examples(ctx context.Context, pair Pair, variations int, rando
 
 // train gives n weights for a part, if they are better than the built-in ones.
 func (n *Network) train(ctx context.Context, part Part, pairs []Pair, plan learn.Plan) (Training, error) {
-	area := 0
-	for _, pair := range pairs {
-		area += pair.Clean.Len()
-	}
+	area := totalArea(pairs)
 	const mostArea, mostVariations = 250_000_000, 7 // about three bytes a pixel
 	variations := min(max(mostArea/area-1, 0), mostVariations, plan.Batches/100)
 	generated := make(task.Pages, min(plan.Batches/8+1, 400))

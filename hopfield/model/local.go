@@ -119,8 +119,8 @@ func (m Local) restore(ctx context.Context, noisy *hopfield.Pattern, o Options, 
 	}
 	c := &Cleaning{Noise: r.Noise, Share: r.Share, Flips: noisy.Distance(r.Pattern), Spared: r.Spared}
 	result := Result{Pattern: r.Pattern, Steps: r.Steps, Energy: r.Energy, Cleaning: c}
-	toldClean, flipped := o.Noise != nil && *o.Noise == local.Noise{}, r.Share > 0.9 &&
-		min(r.Noise.InkAdded, r.Noise.InkLost) >= heavyFlips
+	toldClean := o.Noise != nil && *o.Noise == local.Noise{}
+	flipped := r.Share > 0.9 && min(r.Noise.InkAdded, r.Noise.InkLost) >= heavyFlips
 	if o.Despeckle != layered.Off && !toldClean && !flipped {
 		d, err := m.Layered.Despeckle(ctx, result.Pattern, o.layered())
 		if err != nil {
@@ -143,8 +143,8 @@ func (m Local) payload() ([]byte, error) {
 		flips, err = m.Network.MarshalBinary()
 	}
 	rest, restErr := m.Layered.MarshalBinary()
-	return append(append(binary.LittleEndian.AppendUint32(nil, uint32(len(flips))), flips...), rest...), cmp.Or(err,
-		restErr)
+	length := binary.LittleEndian.AppendUint32(nil, uint32(len(flips)))
+	return slices.Concat(length, flips, rest), cmp.Or(err, restErr)
 }
 
 func readLocal(version uint32, payload []byte) (Model, error) {
