@@ -35,12 +35,12 @@ type verdict struct{ notLikely, notClear, notCertain *hopfield.Pattern }
 func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dirt, doubtful *hopfield.Pattern) {
 	const besideLetter, nearLetter = 10, 24 // pixels
 	all := marks.Find(page)
-	nineTenths := func(spared *hopfield.Pattern) func(int) bool {
-		kept := all.Overlaps(spared)
-		return func(i int) bool { return 10*kept[i] <= all.Marks[i].Area }
+	nineTenths := func(spared []int) func(int) bool {
+		return func(i int) bool { return 10*spared[i] <= all.Marks[i].Area }
 	}
-	likely, clearly, certain := nineTenths(v.notLikely), nineTenths(v.notClear), nineTenths(v.notCertain)
-	content, kept := hopfield.NewPattern(page.Width(), page.Height()), all.Overlaps(v.notLikely)
+	kept := all.Overlaps(v.notLikely)
+	likely, clearly := nineTenths(kept), nineTenths(all.Overlaps(v.notClear))
+	certain, content := nineTenths(all.Overlaps(v.notCertain)), hopfield.NewPattern(page.Width(), page.Height())
 	all.Flip(content, func(i int) bool {
 		return kept[i] >= min(leastLetterArea, all.Marks[i].Area) && all.Marks[i].Area > speckArea/2
 	})
@@ -77,8 +77,10 @@ func dirtAround(size image.Point, all []marks.Mark, isDirt func(int) bool) func(
 		return (box.Min.Y+box.Max.Y)/2/side*pitch + (box.Min.X+box.Max.X)/2/side
 	}
 	for i, m := range all {
-		for j := 0; j < 9 && isDirt(i); j++ {
-			counts[square(m.Box)+j/3*pitch+j%3]++
+		if isDirt(i) {
+			for j, first := 0, square(m.Box); j < 9; j++ {
+				counts[first+j/3*pitch+j%3]++
+			}
 		}
 	}
 	return func(box image.Rectangle) int32 { return counts[square(box)+pitch+1] }
@@ -87,6 +89,7 @@ func dirtAround(size image.Point, all []marks.Mark, isDirt func(int) bool) func(
 // attachedDirt returns the blots on the remaining marks that can be cut off safely: those that are
 // certainly dirt, lie among other dirt, keep a distance from all that may be content, and are too large to be a serif.
 // Where specks are so thick that many must have landed on letters, those that are clearly dirt are cut off too.
+// It changes remaining.
 func (v verdict) attachedDirt(remaining *hopfield.Pattern, around, specksAround func(image.Rectangle) int32) *hopfield.Pattern {
 	const distance = 2
 	content, possible := v.notClear, v.notCertain
@@ -103,7 +106,7 @@ func (v verdict) attachedDirt(remaining *hopfield.Pattern, around, specksAround 
 	}
 	// A piece that the cut would set loose goes with the blot if it holds no content. Otherwise it
 	// may be a fragment or a dot, so the cut is not made.
-	pieces := marks.Find(marks.AndNot(remaining.Clone(), dirt))
+	pieces := marks.Find(marks.AndNot(remaining, dirt))
 	kept, beside := pieces.Overlaps(content), pieces.Overlaps(marks.Grow(dirt, 1))
 	loose := hopfield.NewPattern(remaining.Width(), remaining.Height())
 	pieces.Flip(dirt, func(i int) bool { return beside[i] > 0 && kept[i] == 0 })

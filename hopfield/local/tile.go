@@ -115,7 +115,7 @@ func (t *tile) store(page *hopfield.Pattern, blocks []uint64) {
 		if open == 0 {
 			continue
 		}
-		conv.Pack(t.rows[0][:words], t.rows[1][:], t.pixels[t.at(0, y):])
+		conv.Pack(t.rows[0][:words], t.rows[1][:], t.pixels[t.at(0, y):], half)
 		for dy := range min(2, len(t.mask)-2*y) {
 			row, mask := page.Row(2*(t.origin.Y+y) + dy)[left:], &t.mask[2*y+dy]
 			for i, signs := range t.rows[dy][:words] {

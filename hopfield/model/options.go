@@ -93,9 +93,9 @@ func (o Options) check() error {
 // Memory estimates the most bytes that cleaning a page of that size holds at once, beyond the page as it was decoded.
 func Memory(size image.Point, hasTones bool, o Options) int64 {
 	const (
-		mostTile, tileBytes = 1664 * 896, 18 // the pixels of a layered network's tile, and the bytes for each
-		leastTileWidth      = 1024           // a narrower tile leaves gaps in its rows
-		patternBytes        = 2              // a dozen patterns, and their runs
+		tileBytes    = 7 << 20   // of a layered network's tile
+		tilePixels   = 384 * 384 // the least of a page that is given a tile of its own
+		patternBytes = 2         // for each pixel: a dozen patterns, and their runs
 	)
 	scale := int64(1)
 	if hasTones {
@@ -106,5 +106,5 @@ func Memory(size image.Point, hasTones bool, o Options) int64 {
 	if scale > 1 {
 		bytes += width * height
 	}
-	return bytes + tileBytes*min(max(width, leastTileWidth)*height, int64(parallel.Workers(o.Workers))*mostTile)
+	return bytes + tileBytes*min(width*height/tilePixels+1, int64(parallel.Workers(o.Workers)))
 }

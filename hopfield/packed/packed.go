@@ -4,6 +4,8 @@
 // It is exported only because those packages have no internal folder in common, and may change in any release.
 package packed
 
+import "slices"
+
 // CeilDiv returns a/b rounded up, for a ≥ 0 and b > 0.
 func CeilDiv(a, b int) int { return (a + b - 1) / b }
 
@@ -42,6 +44,36 @@ func Or(dst, src []uint64, x int) {
 		dst[i] |= word << shift
 		if carry := word >> (64 - shift); carry != 0 {
 			dst[i+1] |= carry
+		}
+	}
+}
+
+// Grow sets each bit that is within radius of a set one, across and down, in rows of stride words. It may set
+// pad bits.
+func Grow(words []uint64, stride, radius int) {
+	// A bit that has spread by done covers 2·done+1, so copies up to done+1 away on each side leave no gap,
+	// even at an edge.
+	for done, by := 0, 0; done < radius && stride > 0; done += by {
+		by = min(done+1, radius-done, 32)
+		near, far := uint(by)&63, uint(64-by)&63
+		for row := range slices.Chunk(words, stride) {
+			var fromLeft uint64
+			word := row[0]
+			for i, right := range row[1:] {
+				row[i] = word | word<<near | fromLeft | word>>near | right<<far
+				fromLeft, word = word>>far, right
+			}
+			row[stride-1] = word | word<<near | fromLeft | word>>near
+		}
+		if offset := by * stride; offset < len(words) {
+			lower := words[offset:]
+			upper := words[:len(lower)]
+			for i, word := range lower {
+				upper[i] |= word
+			}
+			for i := len(upper) - 1; i >= 0; i-- {
+				lower[i] |= upper[i]
+			}
 		}
 	}
 }

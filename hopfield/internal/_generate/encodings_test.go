@@ -47,7 +47,7 @@ func TestEncodingsMatchTheirComments(t *testing.T) {
 
 // encoded returns the instructions that an architecture's kernels hold as data, and their comments.
 func encoded(t *testing.T, arch string, pattern *regexp.Regexp) (code []byte, comments []string) {
-	for _, pkg := range []string{"conv", "overlap"} {
+	for _, pkg := range []string{"conv", "darkness", "overlap"} {
 		source, err := os.ReadFile(filepath.Join("..", pkg, "kernels_"+arch+".s"))
 		if err != nil {
 			t.Fatal(err)

@@ -11,10 +11,10 @@ func Unpack(cells []uint32, upper, lower []uint64) {
 	}
 }
 
-// Pack undoes [Unpack]: it sets a bit for each state of Full/2 or more.
-func Pack(upper, lower []uint64, cells []uint32) {
+// Pack undoes [Unpack]: it sets a bit for each state of level or more. Level is at most Full.
+func Pack(upper, lower []uint64, cells []uint32, level uint8) {
 	if len(upper) > 0 {
-		pack(upper, lower[:len(upper)], cells[:WordCells*len(upper)])
+		pack(upper, lower[:len(upper)], cells[:WordCells*len(upper)], uint32(128-level)*everyByte)
 	}
 }
 
@@ -26,11 +26,13 @@ func unpackGeneric(cells []uint32, upper, lower []uint64) {
 	}
 }
 
-func packGeneric(upper, lower []uint64, cells []uint32) {
+// packGeneric adds lift to each cell, which sets the top bit of each byte that reaches the level. The
+// multiplication then moves bit 8i to bit 28+i.
+func packGeneric(upper, lower []uint64, cells []uint32, lift uint32) {
 	for i := range upper {
 		var above, below uint64
 		for j, cell := range cells[i*WordCells:][:WordCells] {
-			pixels := uint64((cell + Full/2*0x01010101) / Full & 0x01010101 * 0x10204080 >> 28)
+			pixels := uint64((cell + lift) >> 7 & everyByte * 0x10204080 >> 28)
 			above |= pixels & 3 << (2 * j)
 			below |= pixels >> 2 << (2 * j)
 		}

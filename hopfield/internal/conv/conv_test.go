@@ -160,6 +160,7 @@ func TestClampAndGate(t *testing.T) {
 func TestUnpackAndPack(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	isa.Each(func(level isa.Level) {
+		cut := 1 + random.Uint32N(Full)
 		rows := [2][]uint64{fill(3, random.Uint64), fill(3, random.Uint64)}
 		cells := make([]uint32, 3*WordCells+1)
 		Unpack(cells, rows[0], rows[1])
@@ -169,10 +170,10 @@ func TestUnpackAndPack(t *testing.T) {
 			if got := cells[i/4] >> shift & 255; got != bit*Full {
 				t.Fatalf("%v: state %d is %d, want %d", level, i, got, bit*Full)
 			}
-			cells[i/4] = cells[i/4]&^(255<<shift) | (bit*Full/2+random.Uint32N(Full/2+bit))<<shift
+			cells[i/4] = cells[i/4]&^(255<<shift) | []uint32{random.Uint32N(cut), cut + random.Uint32N(Full+1-cut)}[bit]<<shift
 		}
 		upper, lower := make([]uint64, 3), make([]uint64, 3)
-		Pack(upper, lower, cells)
+		Pack(upper, lower, cells, uint8(cut))
 		if !slices.Equal(upper, rows[0]) || !slices.Equal(lower, rows[1]) || cells[3*WordCells] != 0 {
 			t.Errorf("%v: packed %x and %x, want %x", level, upper, lower, rows)
 		}

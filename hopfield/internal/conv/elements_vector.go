@@ -30,11 +30,11 @@ func unpack(cells []uint32, upper, lower []uint64) {
 	}
 }
 
-func pack(upper, lower []uint64, cells []uint32) {
+func pack(upper, lower []uint64, cells []uint32, lift uint32) {
 	if isa.Active == isa.Generic {
-		packGeneric(upper, lower, cells)
+		packGeneric(upper, lower, cells, lift)
 	} else {
-		packVector(&upper[0], &lower[0], &cells[0], len(upper))
+		packVector(&upper[0], &lower[0], &cells[0], len(upper), lift)
 	}
 }
 

@@ -35,7 +35,7 @@ func gateVector(gradient *float32, states *float32, n int, low float32, high flo
 func unpackVector(cells *uint32, upper *uint64, lower *uint64, n int)
 
 //go:noescape
-func packVector(upper *uint64, lower *uint64, cells *uint32, n int)
+func packVector(upper *uint64, lower *uint64, cells *uint32, n int, lift uint32)
 
 //go:noescape
 func splitVector(even *uint32, odd *uint32, sums *uint32, n int)

@@ -1254,21 +1254,17 @@ DATA pixelRows<>+16(SB)/8, $0x0d0c090805040100
 DATA pixelRows<>+24(SB)/8, $0x0f0e0b0a07060302
 GLOBL pixelRows<>(SB), RODATA|NOPTR, $32
 
-DATA halfToSign<>+0(SB)/8, $0x6060606060606060
-DATA halfToSign<>+8(SB)/8, $0x6060606060606060
-DATA halfToSign<>+16(SB)/8, $0x6060606060606060
-DATA halfToSign<>+24(SB)/8, $0x6060606060606060
-GLOBL halfToSign<>(SB), RODATA|NOPTR, $32
-
-// func packVector(upper *uint64, lower *uint64, cells *uint32, n int)
+// func packVector(upper *uint64, lower *uint64, cells *uint32, n int, lift uint32)
 // Requires: AVX, AVX2
-TEXT ·packVector(SB), NOSPLIT, $0-32
-	MOVQ    upper+0(FP), AX
-	MOVQ    lower+8(FP), CX
-	MOVQ    cells+16(FP), DX
-	VMOVDQU pixelRows<>+0(SB), Y0
-	VMOVDQU halfToSign<>+0(SB), Y1
-	MOVQ    n+24(FP), SI
+TEXT ·packVector(SB), NOSPLIT, $0-36
+	MOVQ         upper+0(FP), AX
+	MOVQ         lower+8(FP), CX
+	MOVQ         cells+16(FP), DX
+	VMOVDQU      pixelRows<>+0(SB), Y0
+	MOVL         lift+32(FP), BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+24(FP), SI
 
 words:
 	VPADDB    (DX), Y1, Y2

@@ -55,8 +55,10 @@ func Ink(tones *image.Gray, result *hopfield.Pattern) *hopfield.Pattern {
 	for y := range result.Height() {
 		words, limits := marked.Row(y), dark.row(y/cellSide)
 		row := rowOf(tones, y)
+		var word uint64 // each cell's byte enters at the top
 		for x, limit := range limits {
-			words[x/8] |= packed.BytesBelow(eightAt(row, x*cellSide), limit) << (x % 8 * 8)
+			word = word>>8 | packed.BytesBelow(eightAt(row, x*cellSide), limit)<<56
+			words[x>>3] = word >> (^x & 7 * 8)
 		}
 	}
 
@@ -160,7 +162,7 @@ func paperOf(tones *image.Gray) cells {
 	for y := 0; y < tones.Rect.Dy(); y += 2 {
 		row, lightest := rowOf(tones, y), paper.row(y/cellSide)
 		for x := range lightest {
-			lightest[x] = max(lightest[x], mean(eightAt(row, x*cellSide)))
+			lightest[x] = lighter(lightest[x], mean(eightAt(row, x*cellSide)))
 		}
 	}
 	paper.dilate(paperReach)
@@ -170,27 +172,34 @@ func paperOf(tones *image.Gray) cells {
 	return paper
 }
 
-// dilate gives each cell the lightest grey within reach cells of it.
+// dilate gives each cell the lightest grey within reach cells of it, in steps as [packed.Grow] takes them.
 func (c cells) dilate(reach int) {
-	across := cells{slices.Clone(c.greys), c.width}
-	height := len(c.greys) / c.width
-	lighten := func(to, from []uint8) {
-		for i, grey := range from[:min(len(to), len(from))] {
-			to[i] = max(to[i], grey)
+	for done, by := 0, 0; done < reach; done += by {
+		by = min(done+1, reach-done)
+		for row := range slices.Chunk(c.greys, c.width) {
+			spread(row, by)
 		}
-	}
-	for y := range height {
-		for shift := 1; shift <= min(reach, c.width); shift++ {
-			lighten(across.row(y), c.row(y)[shift:])
-			lighten(across.row(y)[shift:], c.row(y))
-		}
-	}
-	for y := range height {
-		for other := max(y-reach, 0); other <= min(y+reach, height-1); other++ {
-			lighten(c.row(y), across.row(other))
-		}
+		spread(c.greys, by*c.width)
 	}
 }
+
+// spread lightens each grey to those that are offset before and after it.
+func spread(greys []uint8, offset int) {
+	if offset >= len(greys) {
+		return
+	}
+	later := greys[offset:]
+	earlier := greys[:len(later)]
+	for i, grey := range later {
+		earlier[i] = lighter(earlier[i], grey)
+	}
+	for i := len(later) - 1; i >= 0; i-- {
+		later[i] = lighter(later[i], earlier[i])
+	}
+}
+
+// lighter compares whole words, for which the compiler needs no branch.
+func lighter(a, b uint8) uint8 { return a + uint8(max(int(b)-int(a), 0)) }
 
 func (c cells) invert() {
 	for i, grey := range c.greys {
@@ -200,53 +209,34 @@ func (c cells) invert() {
 
 // grow returns p with ink wherever there is some within [outline] pixels, across and down.
 func grow(p *hopfield.Pattern) *hopfield.Pattern {
-	grown, wide := hopfield.NewPattern(p.Width(), p.Height()), make([]uint64, p.Stride())
-	for y := range p.Height() {
-		row := p.Row(y)
-		for i, word := range row {
-			for shift := 1; shift <= outline; shift++ {
-				word |= beside(row, i, shift)
-			}
-			wide[i] = word
-		}
-		for other := max(y-outline, 0); other <= min(y+outline, p.Height()-1); other++ {
-			to := grown.Row(other)
-			for i, word := range wide {
-				to[i] |= word
-			}
-		}
-	}
+	grown := p.Clone()
+	packed.Grow(grown.Words(), grown.Stride(), outline)
 	grown.ClearPadding()
 	return grown
 }
 
 // withoutLonePixels returns the ink of p that touches other ink, if only at a corner.
 func withoutLonePixels(p *hopfield.Pattern) *hopfield.Pattern {
-	kept := hopfield.NewPattern(p.Width(), p.Height())
+	kept, blank := hopfield.NewPattern(p.Width(), p.Height()), make([]uint64, p.Stride())
 	for y := range p.Height() {
-		for i, word := range p.Row(y) {
-			for other := max(y-1, 0); word != 0 && other <= min(y+1, p.Height()-1); other++ {
-				neighbours := beside(p.Row(other), i, 1)
-				if other != y {
-					neighbours |= p.Row(other)[i]
-				}
-				kept.Row(y)[i] |= word & neighbours
+		above, row, below := blank, p.Row(y), blank
+		if y > 0 {
+			above = p.Row(y - 1)
+		}
+		if y+1 < p.Height() {
+			below = p.Row(y + 1)
+		}
+		var left uint64 // the column of three to the left of the word
+		for i, word := range row {
+			columns, right := above[i]|word|below[i], uint64(0)
+			if i+1 < len(row) {
+				right = above[i+1] | row[i+1] | below[i+1]
 			}
+			kept.Row(y)[i] = word & (above[i] | below[i] | columns<<1 | left | columns>>1 | right<<63)
+			left = columns >> 63
 		}
 	}
 	return kept
-}
-
-// beside has a bit set for each pixel of word i of a row that has ink just so far to its left or right.
-func beside(row []uint64, i, distance int) uint64 {
-	word := row[i]<<distance | row[i]>>distance
-	if i > 0 {
-		word |= row[i-1] >> (64 - distance)
-	}
-	if i+1 < len(row) {
-		word |= row[i+1] << (64 - distance)
-	}
-	return word
 }
 
 func rowOf(tones *image.Gray, y int) []uint8 { return tones.Pix[y*tones.Stride:][:tones.Rect.Dx()] }

@@ -54,12 +54,12 @@ func unpack() {
 func pack() {
 	// Within each half of a vector, the upper pixels first and then the lower ones.
 	rows := table("pixelRows", func(i int) byte { return byte(i%8/2*4 + i%16/8*2 + i&1) })
-	lifts := table("halfToSign", func(int) byte { return 128 - 32 })
-	emit.Begin("packVector", "func(upper, lower *uint64, cells *uint32, n int)")
+	emit.Begin("packVector", "func(upper, lower *uint64, cells *uint32, n int, lift uint32)")
 	upper, lower, cells := emit.Param("upper"), emit.Param("lower"), emit.Param("cells")
 	order, lift, v, signs := build.YMM(), build.YMM(), build.YMM(), build.GP32()
 	build.VMOVDQU(rows, order)
-	build.VMOVDQU(lifts, lift)
+	build.VMOVD(build.Load(build.Param("lift"), build.GP32()), lift.AsX())
+	build.VPBROADCASTD(lift.AsX(), lift)
 	emit.Repeat("words", emit.Param("n"), 1, func() {
 		for quarter := range 4 {
 			build.VPADDB(at(cells, 32*quarter), lift, v)

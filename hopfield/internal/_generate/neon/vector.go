@@ -49,10 +49,12 @@ type Instruction struct {
 
 // Instructions of two registers. Those that end in 2 fill the upper half of their destination.
 var (
+	FCVTZU  = Instruction{0x6ea1b800, "fcvtzu v%d.4s, v%d.4s"}
 	SQSHRN  = Instruction{0x0f1d9400, "sqshrn v%d.4h, v%d.4s, #3"}
 	SQSHRN2 = Instruction{SQSHRN.encoding | 1<<30, "sqshrn2 v%d.8h, v%d.4s, #3"}
 	SQXTUN  = Instruction{0x2e212800, "sqxtun v%d.8b, v%d.8h"}
 	SQXTUN2 = Instruction{SQXTUN.encoding | 1<<30, "sqxtun2 v%d.16b, v%d.8h"}
+	UCVTF   = Instruction{0x6e21d800, "ucvtf v%d.4s, v%d.4s"}
 	UADDLP  = Instruction{0x6e202800, "uaddlp v%d.8h, v%d.16b"}
 	UADALP  = Instruction{0x6e606800, "uadalp v%d.4s, v%d.8h"}
 )
@@ -62,9 +64,12 @@ var (
 	FADD     = Instruction{0x4e20d400, "fadd v%d.4s, v%d.4s, v%d.4s"}
 	FADDP    = Instruction{0x6e20d400, "faddp v%d.4s, v%d.4s, v%d.4s"}
 	FCMGT    = Instruction{0x6ea0e400, "fcmgt v%d.4s, v%d.4s, v%d.4s"}
+	FDIV     = Instruction{0x6e20fc00, "fdiv v%d.4s, v%d.4s, v%d.4s"}
 	FMAX     = Instruction{0x4e20f400, "fmax v%d.4s, v%d.4s, v%d.4s"}
 	FMIN     = Instruction{0x4ea0f400, "fmin v%d.4s, v%d.4s, v%d.4s"}
+	MUL      = Instruction{0x4ea09c00, "mul v%d.4s, v%d.4s, v%d.4s"}
 	SMAX     = Instruction{0x4e206400, "smax v%d.16b, v%d.16b, v%d.16b"}
+	SMAX32   = Instruction{0x4ea06400, "smax v%d.4s, v%d.4s, v%d.4s"}
 	SQADD    = Instruction{0x4e200c00, "sqadd v%d.16b, v%d.16b, v%d.16b"}
 	SQRDMULH = Instruction{0x6e60b400, "sqrdmulh v%d.8h, v%d.8h, v%d.8h"}
 	UQSUB    = Instruction{0x6e202c00, "uqsub v%d.16b, v%d.16b, v%d.16b"}

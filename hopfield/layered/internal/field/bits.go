@@ -17,9 +17,11 @@ var DirtShape = pyramid.Shape{Near: 1}
 func Bits(page, active *hopfield.Pattern) pyramid.Field {
 	return pyramid.Field{Size: page.Size(), Active: active, Blank: []uint32{0}, Fill: func(
 		dst *pyramid.Grid, area image.Rectangle) {
-		part := page.Crop(image.Rectangle{area.Min.Mul(2), area.Max.Mul(2)})
-		for y := range area.Dy() {
-			conv.Unpack(dst.At(0, 0, y), part.Row(2*y), part.Row(min(2*y+1, part.Height()-1)))
+		upper, lower := make([]uint64, packed.Words(2*area.Dx())), make([]uint64, packed.Words(2*area.Dx()))
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			packed.Copy(upper, page.Row(2*y), 2*area.Min.X)
+			packed.Copy(lower, page.Row(min(2*y+1, page.Height()-1)), 2*area.Min.X)
+			conv.Unpack(dst.At(0, 0, y-area.Min.Y), upper, lower)
 		}
 	}}
 }

@@ -54,7 +54,7 @@ type blocks struct{ mean, high, low plane }
 func (b blocks) reduce(factor int) blocks {
 	width, height := packed.CeilDiv(b.mean.width, factor), packed.CeilDiv(b.mean.height, factor)
 	r := blocks{newPlane(width, height), newPlane(width, height), newPlane(width, height)}
-	sums, high, low := make([]uint32, b.mean.width), make([]uint8, b.mean.width), make([]uint8, b.mean.width)
+	high, low, sums := make([]uint8, b.mean.width), make([]uint8, b.mean.width), make([]uint32, width)
 	for y := range height {
 		first, end := y*factor, min((y+1)*factor, b.mean.height)
 		clear(sums)
@@ -63,21 +63,33 @@ func (b blocks) reduce(factor int) blocks {
 		for from := first; from < end; from++ {
 			conv.Highest(high, high, b.high.row(from), high)
 			conv.Lowest(low, low, b.low.row(from), low)
-			for x, v := range b.mean.row(from) {
-				sums[x] += uint32(v)
-			}
+			addGroups(sums, b.mean.row(from), factor)
 		}
-		for x := range width {
-			left, right := x*factor, min((x+1)*factor, len(sums))
-			sum, most, least := uint32(0), uint8(0), uint8(255)
-			for i := left; i < right; i++ {
-				sum, most, least = sum+sums[i], max(most, high[i]), min(least, low[i])
-			}
-			i := y*width + x
-			r.mean.pix[i], r.high.pix[i], r.low.pix[i] = uint8(sum/uint32((right-left)*(end-first))), most, least
+		// Each step doubles the columns that an extreme covers, until they are factor.
+		for covered := 1; covered < min(factor, len(high)); covered *= 2 {
+			step := min(covered, factor-covered)
+			conv.Highest(high[:len(high)-step], high, high[step:], high)
+			conv.Lowest(low[:len(low)-step], low, low[step:], low)
+		}
+		means, highs, lows := r.mean.row(y), r.high.row(y), r.low.row(y)
+		for x, sum := range sums {
+			area := min(factor, len(high)-x*factor) * (end - first)
+			means[x], highs[x], lows[x] = uint8(sum/uint32(area)), high[x*factor], low[x*factor]
 		}
 	}
 	return r
+}
+
+// addGroups adds each group of that many levels to its sum.
+func addGroups(sums []uint32, levels []uint8, group int) {
+	for ; group == 4 && len(levels) >= 4 && len(sums) > 0; sums, levels = sums[1:], levels[4:] {
+		sums[0] += uint32(levels[0]) + uint32(levels[1]) + uint32(levels[2]) + uint32(levels[3])
+	}
+	for x := range sums {
+		for _, level := range levels[x*group : min((x+1)*group, len(levels))] {
+			sums[x] += uint32(level)
+		}
+	}
 }
 
 // windowRadius is that of the 9×9 window in which paper and ink are looked for.

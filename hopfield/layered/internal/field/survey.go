@@ -8,6 +8,7 @@ import (
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/darkness"
 	"github.com/hopdenoise/hopdenoise/hopfield/layered/internal/pyramid"
 	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
@@ -86,8 +87,7 @@ func (b Squares) Field() pyramid.Field {
 	return pyramid.Field{Size: image.Pt(2*b.mean.width, 2*b.mean.height), Fill: fill}
 }
 
-// dimmest is the least level that contrast is measured against: below it, a sensor's grain would look like ink.
-const dimmest = 48
+const dimmest = darkness.Dimmest
 
 // cell packs four states, limited to the highest.
 func cell(a, b, c, d int) uint32 {

@@ -26,7 +26,7 @@ type Set struct {
 // Find returns the marks of p.
 func Find(p *hopfield.Pattern) Set {
 	// Until the end, a run's Mark is the index of an earlier run of the same mark, or its own.
-	var runs []Run
+	runs, joins := make([]Run, 0, mostRuns(p)), 0
 	root := func(i int32) int32 {
 		for runs[i].Mark != i {
 			runs[i].Mark = runs[runs[i].Mark].Mark
@@ -42,24 +42,34 @@ func Find(p *hopfield.Pattern) Set {
 				above++
 			}
 			for j := above; j < first && runs[j].Left <= runs[i].Right; j++ {
-				a, b := root(int32(i)), root(int32(j))
-				runs[max(a, b)].Mark = min(a, b)
+				if a, b := root(int32(i)), root(int32(j)); a != b {
+					runs[max(a, b)].Mark, joins = min(a, b), joins+1
+				}
 			}
 		}
 		above = first
 	}
-	var marks []Mark
+	marks := make([]Mark, 0, len(runs)-joins)
 	for i, r := range runs {
-		box := image.Rect(int(r.Left), int(r.Y), int(r.Right), int(r.Y)+1)
+		left, right, y := int(r.Left), int(r.Right), int(r.Y)
 		if int(r.Mark) == i {
-			runs[i].Mark, marks = int32(len(marks)), append(marks, Mark{box, box.Dx()})
+			runs[i].Mark, marks = int32(len(marks)), append(marks, Mark{image.Rect(left, y, right, y+1), right - left})
 			continue
 		}
 		runs[i].Mark = runs[r.Mark].Mark
 		m := &marks[runs[i].Mark]
-		m.Box, m.Area = m.Box.Union(box), m.Area+box.Dx()
+		m.Box.Min.X, m.Box.Max.X, m.Box.Max.Y = min(m.Box.Min.X, left), max(m.Box.Max.X, right), y+1
+		m.Area += right - left
 	}
 	return Set{marks, runs}
+}
+
+// mostRuns counts the runs of p, and one that crosses words once for each.
+func mostRuns(p *hopfield.Pattern) (count int) {
+	for _, word := range p.Words() {
+		count += bits.OnesCount64(word &^ (word << 1))
+	}
+	return count
 }
 
 func appendRuns(runs []Run, row []uint64, y int32) []Run {
@@ -78,28 +88,34 @@ func appendRuns(runs []Run, row []uint64, y int32) []Run {
 	return runs
 }
 
-// words calls visit with each word of p that the run crosses, and a mask of its pixels there.
-func (r Run) words(p *hopfield.Pattern, visit func(word *uint64, mask uint64)) {
-	row := p.Row(int(r.Y))
-	for x := r.Left; x < r.Right; x = x&^63 + 64 {
-		visit(&row[x>>6], (1<<min(r.Right-x, 64)-1)<<(x&63))
+// words calls visit with the index of each word that the run crosses, and a mask of its pixels there.
+func (r Run) words(stride int, visit func(word int, mask uint64)) {
+	word, last := int(r.Y)*stride+int(r.Left>>6), int(r.Y)*stride+int((r.Right-1)>>6)
+	mask := ^uint64(0) << (r.Left & 63)
+	for ; word < last; word, mask = word+1, ^uint64(0) {
+		visit(word, mask)
 	}
+	visit(word, mask&(^uint64(0)>>(-r.Right&63)))
 }
 
 // Overlaps returns, for each mark, how many of its pixels are ink in p.
 func (s Set) Overlaps(p *hopfield.Pattern) []int {
-	counts := make([]int, len(s.Marks))
+	counts, words, stride := make([]int, len(s.Marks)), p.Words(), p.Stride()
 	for _, r := range s.Runs {
-		r.words(p, func(word *uint64, mask uint64) { counts[r.Mark] += bits.OnesCount64(*word & mask) })
+		r.words(stride, func(word int, mask uint64) { counts[r.Mark] += bits.OnesCount64(words[word] & mask) })
 	}
 	return counts
 }
 
 // Flip inverts in p the pixels of each mark that is chosen.
 func (s Set) Flip(p *hopfield.Pattern, chosen func(mark int) bool) {
+	flips, words, stride := make([]bool, len(s.Marks)), p.Words(), p.Stride()
+	for i := range flips {
+		flips[i] = chosen(i)
+	}
 	for _, r := range s.Runs {
-		if chosen(int(r.Mark)) {
-			r.words(p, func(word *uint64, mask uint64) { *word ^= mask })
+		if flips[r.Mark] {
+			r.words(stride, func(word int, mask uint64) { words[word] ^= mask })
 		}
 	}
 }
@@ -108,7 +124,7 @@ func (s Set) Flip(p *hopfield.Pattern, chosen func(mark int) bool) {
 func Paint(p *hopfield.Pattern, r image.Rectangle) {
 	r = r.Intersect(p.Bounds())
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		Run{Y: int32(y), Left: int32(r.Min.X), Right: int32(r.Max.X)}.words(p,
-			func(word *uint64, mask uint64) { *word |= mask })
+		Run{Y: int32(y), Left: int32(r.Min.X), Right: int32(r.Max.X)}.words(p.Stride(),
+			func(word int, mask uint64) { p.Words()[word] |= mask })
 	}
 }

@@ -79,7 +79,7 @@ func (w *Weights) downward(layer, oddX, oddY int) connection {
 		dx, dy := corner%2, corner/2
 		tap := (3-oddY-2*dy)*4 + 3 - oddX - 2*dx
 		for plane := range w.Maps[layer+1] / 4 {
-			offsets = append(offsets, w.states(layer+1).offset(plane, dx+oddX, dy+oddY))
+			offsets = append(offsets, w.states(layer+1).offset(plane, dx+oddX, dy))
 		}
 		for m := range neurons {
 			gain := w.Gain(layer, m)

@@ -1,10 +1,6 @@
 package pyramid
 
-import (
-	"slices"
-
-	"github.com/hopdenoise/hopdenoise/hopfield/packed"
-)
+import "github.com/hopdenoise/hopdenoise/hopfield/packed"
 
 // A Grid is planes of cells. The planes' rows are interleaved, so that what one row of
 // neurons reads lies together. There is room for a row above, two below and some columns on each side.
@@ -19,7 +15,7 @@ const gutter = 16
 // NewGrid returns zeros.
 func NewGrid(planes, width, height int) *Grid {
 	g := layOut(planes, width)
-	g.resize(height)
+	g.cells = make([]uint32, g.offset(0, gutter, height+4))
 	return &g
 }
 
@@ -45,26 +41,14 @@ func (g Grid) offset(plane, dx, dy int) int { return (dy*g.planes+plane)*g.pitch
 // At returns the cells of a plane from (x, y) on.
 func (g Grid) At(plane, x, y int) []uint32 { return g.cells[gutter+g.offset(plane, x, y+1):] }
 
-// from returns the grid without its first planes.
-func (g Grid) from(plane int) *Grid { return &Grid{g.planes, g.pitch, g.cells[plane*g.pitch:]} }
-
-func (g *Grid) resize(height int) {
-	n := g.offset(0, gutter, height+4)
-	g.cells = slices.Grow(g.cells[:0], n)[:n]
+// from returns the grid from a plane and a position on.
+func (g Grid) from(plane, x, y int) Grid {
+	return Grid{g.planes, g.pitch, g.cells[g.offset(plane, x, y):]}
 }
 
-// clearRows zeroes the rows above and below that many.
-func (g Grid) clearRows(width, height int) {
-	for _, y := range [...]int{-1, height, height + 1} {
-		for plane := range g.planes {
-			clear(g.At(plane, -1, y)[:width+3])
-		}
-	}
-}
-
-// clearEnds zeroes the cell before a row of one plane, and the two after it.
-func (g Grid) clearEnds(plane, width, y int) {
-	row := g.At(plane, -1, y)
+// clearEnds zeroes, in the first row of one plane, the cell before width cells and the two after them.
+func (g Grid) clearEnds(plane, width int) {
+	row := g.At(plane, -1, 0)
 	row[0], row[width+1], row[width+2] = 0, 0, 0
 }
 

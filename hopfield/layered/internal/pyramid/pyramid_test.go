@@ -105,7 +105,7 @@ func TestNoUpdateRaisesTheEnergy(t *testing.T) {
 
 func TestRecallIsTheSameOnEveryPath(t *testing.T) {
 	w := randomWeights(8, 4, 8, 4)
-	for _, size := range []image.Point{{1, 1}, {63, 5}, {64, 64}, {65, 33}, {257, 130}} {
+	for _, size := range []image.Point{{1, 1}, {63, 5}, {64, 64}, {65, 33}, {257, 130}, {40, 701}} {
 		f, want := noiseField(size.X, size.Y, nil), hopfield.NewPattern(size.X, size.Y)
 		state := NewCircuit(w).Trace(f, f.Cells(), Schedule{}, func(State) {})
 		for i := range want.Len() {
@@ -139,9 +139,7 @@ func TestTilesLeaveNoSeams(t *testing.T) {
 		for _, active := range []*hopfield.Pattern{nil, someBlocks(size.X, size.Y)} {
 			f, want := noiseField(size.X, size.Y, active), hopfield.NewPattern(size.X, size.Y)
 			whole := newTile(c)
-			whole.load(f.Fill, f.Cells())
-			whole.rest = c.restStates(f)
-			whole.skipBlank(active, image.Point{})
+			whole.start(f.Fill, f.Cells(), c.findBlank(f), f.Cells().Dy())
 			whole.sweep(f.Cells(), func(x, y int, cells []uint32) {
 				store([]*hopfield.Pattern{want}, []float64{0}, active, image.Pt(x, y), cells)
 			})
@@ -156,8 +154,13 @@ func TestTilesLeaveNoSeams(t *testing.T) {
 }
 
 func TestSkippingBlankPaperChangesNothing(t *testing.T) {
-	c, active := NewCircuit(randomWeights(8, 8, 4, 4)), someBlocks(900, 500)
-	f := noiseField(900, 500, active)
+	c, active := NewCircuit(randomWeights(8, 8, 4, 4, 4)), someBlocks(1500, 900)
+	for i := range active.Len() { // leave stretches so blank that the top layer is skipped
+		if x, y := i%active.Width(), i/active.Width(); x/40%2 == 1 || y/25%2 == 1 {
+			active.Set(x, y, false)
+		}
+	}
+	f := noiseField(1500, 900, active)
 	got := recall(t, c, f, Schedule{})
 	f.Active = nil
 	want, mask := recall(t, c, f, Schedule{}), BlocksToPixels(active, f.Size)
@@ -165,7 +168,7 @@ func TestSkippingBlankPaperChangesNothing(t *testing.T) {
 		want.Words()[i] &= mask.Words()[i]
 	}
 	// A skipped neuron at the page's edge takes the state of one in the open, so only the inside is exact.
-	if inside := want.Bounds().Inset(64); !got.Crop(inside).Equal(want.Crop(inside)) || want.InkCount() == 0 {
+	if inside := want.Bounds().Inset(128); !got.Crop(inside).Equal(want.Crop(inside)) || want.InkCount() == 0 {
 		t.Errorf("%d pixels differ", got.Crop(inside).Distance(want.Crop(inside)))
 	}
 }

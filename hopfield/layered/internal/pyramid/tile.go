@@ -3,8 +3,8 @@ package pyramid
 import (
 	"image"
 	"iter"
-	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield/internal/conv"
 	"github.com/hopdenoise/hopdenoise/hopfield/packed"
@@ -12,61 +12,65 @@ import (
 
 const (
 	// A tile decides a core of at most this many cells.
-	coreWidth, coreHeight = 768, 384
+	coreWidth, coreHeight = 768, 2048
 	mostWidth             = coreWidth + 2<<mostLayers
-
-	// A strip is the unit in which the two lowest layers are skipped: 64×8 pixels.
-	stripWidth, stripHeight = conv.WordCells, BlockSide
-	skippedLayers           = 2
+	// bandHeight is the rows of x that are decided at a time.
+	bandHeight = 32
+	// A strip is a word of pixels.
+	stripWidth = conv.WordCells
 )
 
 // A tile is one worker's space. It is worked on with a margin as wide as a sweep
 // can reach, so the result does not depend on where tiles meet.
+//
+// A sweep goes down the tile in bands. For each, every layer is updated just as far as the band depends on it.
 type tile struct {
 	*Circuit
-	size             image.Point
-	states, byParity []Grid
-	busy             []uint64   // for each row of strips, those that are not skipped
-	rest             [][]uint32 // for each skipped layer, its states over blank paper, by plane
-	order            *rand.Rand // shuffles the rows of each layer, if not nil
-	even, odd        *Grid      // a row of sums from above
-	pixels           []uint32
+	fill  func(dst *Grid, area image.Rectangle)
+	area  image.Rectangle
+	band  int
+	order *rand.Rand // shuffles the rows of each update, if not nil
 	// watch, if not nil, is shown each row after its update. Layer −1 is x.
 	watch func(layer, y int, cell func(plane, x int) uint32)
+
+	// As in [blankPaper].
+	active coverage
+	near   [mostLayers]coverage
+	rest   [][]uint32
+
+	states, byParity []ring
+	// The rows that are done: of the field, and of each layer on the way up and on the way down.
+	filled           int
+	upDone, downDone [mostLayers]int
+	even, odd        *Grid // a row of sums from above
+	pixels           []uint32
 }
 
 func newTile(c *Circuit) *tile {
 	t := &tile{Circuit: c, pixels: make([]uint32, mostWidth)}
 	for layer := range c.Maps {
-		t.states, t.byParity = append(t.states, c.states(layer)), append(t.byParity, c.byParity(layer))
+		t.states = append(t.states, ring{grid: c.states(layer)})
+		t.byParity = append(t.byParity, ring{grid: c.byParity(layer)})
 	}
-	t.even, t.odd = NewGrid(mostMaps/4, mostWidth/2, 0), NewGrid(mostMaps/4, mostWidth/2, 0)
+	planes := slices.Max(c.Maps) / 4
+	t.even, t.odd = NewGrid(planes, mostWidth/2, 0), NewGrid(planes, mostWidth/2, 0)
 	return t
 }
 
 func (t *tile) sizeOf(layer int) (width, height int) {
-	return packed.CeilDiv(t.size.X, 1<<layer), packed.CeilDiv(t.size.Y, 1<<layer)
+	return (t.area.Dx() + 1<<layer - 1) >> layer, (t.area.Dy() + 1<<layer - 1) >> layer
 }
 
-// load fills the tile with an area of the field, and makes every strip busy.
-func (t *tile) load(fill func(dst *Grid, area image.Rectangle), area image.Rectangle) {
-	t.size, t.busy = area.Size(), t.busy[:0]
+// start readies the tile for an area of a field, in bands of that height.
+func (t *tile) start(fill func(dst *Grid, area image.Rectangle), area image.Rectangle, blank *blankPaper, band int) {
+	t.fill, t.area, t.band, t.order = fill, area, band, nil
+	t.skip(blank)
+	t.filled, t.upDone, t.downDone = 0, [mostLayers]int{}, [mostLayers]int{}
 	for layer := range t.Maps {
-		width, height := t.sizeOf(layer)
-		t.states[layer].resize(height)
-		t.states[layer].clearRows(width, height)
-		t.byParity[layer].resize(height)
-		t.byParity[layer].clearRows(packed.CeilDiv(width, 2), height)
-	}
-	field := t.states[0].from(t.Maps[0] / 4)
-	fill(field, area)
-	for y := range t.size.Y {
-		for plane := range t.Planes() {
-			field.clearEnds(plane, t.size.X, y)
-		}
-	}
-	for range packed.CeilDiv(t.size.Y, stripHeight) {
-		t.busy = append(t.busy, 1<<packed.CeilDiv(t.size.X, stripWidth)-1)
+		// The way up is two strides ahead of x. The rest is for windows, and for the zeros around the tile.
+		rows := (band+2*t.Stride())>>layer + 8
+		t.states[layer].reset(rows)
+		t.byParity[layer].reset(rows)
 	}
 }
 
@@ -75,7 +79,7 @@ func (t *tile) rows(first, end int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		var shuffled []int
 		if t.order != nil {
-			shuffled = t.order.Perm(end - first)
+			shuffled = t.order.Perm(max(end-first, 0))
 		}
 		for i := range end - first {
 			if shuffled != nil {
@@ -88,113 +92,142 @@ func (t *tile) rows(first, end int) iter.Seq[int] {
 	}
 }
 
-// runs yields the start and the length of each stretch of set bits, where a bit is unit long.
-func runs(mask uint64, unit int) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for mask != 0 {
-			first := bits.TrailingZeros64(mask)
-			length := bits.TrailingZeros64(^(mask >> first))
-			if mask &^= 1<<(first+length) - 1; !yield(first*unit, length*unit) {
-				return
+// fillField brings the field up to before row end, wherever layer 0 will read it.
+func (t *tile) fillField(end int) {
+	states, firstPlane := &t.states[0], t.Maps[0]/4
+	for end = min(end, t.area.Dy()); t.filled < end; {
+		top := t.filled
+		t.filled = min(end, top+states.rows-states.slot(top))
+		busy := t.near[0].between(top-1, t.filled+1)
+		for x, n := range runs(inPairs((busy | busy<<1 | busy>>1) & t.all(0))) {
+			dst := states.row(top).from(firstPlane, x, 0)
+			t.fill(&dst, image.Rect(x, top, x+n, t.filled).Add(t.area.Min).Intersect(t.area))
+		}
+		for y := top; y < t.filled; y++ {
+			for plane := range t.Planes() {
+				states.row(y).clearEnds(firstPlane+plane, t.area.Dx())
 			}
+			states.publish(y)
+		}
+		if t.filled == t.area.Dy() {
+			states.clear(t.filled)
 		}
 	}
 }
 
-// strips returns the stretches of a layer's row that are updated, as a mask and the length of each bit.
-func (t *tile) strips(layer, y int) (mask uint64, unit int) {
-	if layer < skippedLayers {
-		return t.busy[y<<layer/stripHeight], stripWidth >> layer
-	}
-	width, _ := t.sizeOf(layer)
-	return 1, packed.RoundUp(width, conv.CellBlock)
-}
-
-// updateUpward updates a layer from the one below, while those above are zero. It keeps the sums for the way down.
-func (t *tile) updateUpward(layer int) {
+// updateUpward updates a layer from the one below, while those above are zero, up to before row end.
+// It keeps the sums for the way down.
+func (t *tile) updateUpward(layer, end int) {
 	width, height := t.sizeOf(layer)
-	sums, byParity, up, planes := t.states[layer], t.byParity[layer], t.up[layer], t.Maps[layer]/4
-	top := layer == len(t.Maps)-1
-	for y := range t.rows(0, height) {
-		src := sums.At(0, -1, y-1)
-		if layer > 0 {
-			src = t.byParity[layer-1].At(0, -1, 2*y-1)
-		}
-		mask, unit := t.strips(layer, y)
-		for x, n := range runs(mask, unit) {
-			up.Fire(sums.At(0, x, y), sums.pitch, src[x:], up.taps, n)
-			for plane := 0; plane < planes && !top; plane++ {
-				conv.Split(byParity.At(2*plane, x/2, y)[:n/2], byParity.At(2*plane+1, x/2, y), sums.At(plane, x, y))
-			}
+	if end = min(end, height); end <= t.upDone[layer] {
+		return
+	}
+	below, step := &t.states[0], 1
+	if layer == 0 {
+		t.fillField(end + 1)
+	} else {
+		t.updateUpward(layer-1, 2*end+1)
+		below, step = &t.byParity[layer-1], 2
+	}
+	up, top := t.up[layer], layer == len(t.Maps)-1
+	for y := range t.rows(t.upDone[layer], end) {
+		src, sums, busy := below.row(step*y-1).At(0, -1, 0), t.states[layer].row(y), t.busy(layer, y)
+		for x, n := range runs(busy) {
+			up.Fire(sums.At(0, x, 0), sums.pitch, src[x:], up.taps, n)
 		}
 		if top {
 			t.settled(layer, y)
-			continue
+		} else {
+			t.deal(layer, y, width, busy)
 		}
-		for x, n := range runs(^mask&(1<<packed.CeilDiv(width, unit)-1), unit) {
-			for plane := range 2 * planes {
-				conv.Fill(byParity.At(plane, x/2, y)[:n/2], t.rest[layer][plane/2])
-			}
-		}
-		for plane := range 2 * planes {
-			byParity.clearEnds(plane, (width+1-plane%2)/2, y)
-		}
-		if t.watch != nil {
-			t.watch(layer, y, func(plane, x int) uint32 { return byParity.At(2*plane+x%2, x/2, y)[0] })
-		}
+	}
+	if t.upDone[layer] = end; end == height {
+		t.states[layer].clear(height)
+		t.byParity[layer].clear(height)
+		t.byParity[layer].clear(height + 1)
 	}
 }
 
-// updateDownward updates a layer from both sides, in the rows that the cells from first to before end depend on.
-func (t *tile) updateDownward(layer, first, end int) {
-	_, height := t.sizeOf(layer)
-	states := t.states[layer]
-	for y := range t.rows(max(first>>layer-1, 0), min(packed.CeilDiv(end, 1<<layer)+1, height)) {
-		src, down := t.states[layer+1].At(0, -1, y/2-1), t.down[layer][y%2]
-		mask, unit := t.strips(layer, y)
-		if unit == conv.CellBlock { // whole pairs, so that the even columns fill a block
-			const evenBits = 0x5555555555555555
-			mask = (mask | mask>>1) & evenBits * 3 // a pair's low bit says that either is set, and 3 fills the pair
+// deal sets a row of states for the layer above: from the sums where it is busy, and to their rest elsewhere.
+func (t *tile) deal(layer, y, width int, busy uint64) {
+	sums, states := t.states[layer].row(y), t.byParity[layer].row(y)
+	resting := t.all(layer) &^ busy
+	if t.near[layer+1].between((y-2)<<layer, (y+3)<<layer) == 0 {
+		resting = 0 // every neuron that would read this row is skipped too
+	}
+	for plane := range t.Maps[layer] / 4 {
+		even, odd := states.At(2*plane, 0, 0), states.At(2*plane+1, 0, 0)
+		for x, n := range runs(busy) {
+			conv.Split(even[x/2:][:n/2], odd[x/2:], sums.At(plane, x, 0))
 		}
-		for x, n := range runs(mask, unit) {
-			half := packed.RoundUp(n/2, conv.CellBlock)
-			down[0].Fire(t.even.At(0, 0, 0), t.even.pitch, src[x/2:], down[0].taps, half)
-			down[1].Fire(t.odd.At(0, 0, 0), t.odd.pitch, src[x/2:], down[1].taps, half)
+		for x, n := range runs(resting) {
+			conv.Fill(even[x/2:][:n/2], t.rest[layer][plane])
+			copy(odd[x/2:][:n/2], even[x/2:])
+		}
+		states.clearEnds(2*plane, (width+1)/2)
+		states.clearEnds(2*plane+1, width/2)
+	}
+	t.byParity[layer].publish(y)
+	if t.watch != nil {
+		t.watch(layer, y, func(plane, x int) uint32 { return states.At(2*plane+x%2, x/2, 0)[0] })
+	}
+}
+
+// updateDownward updates a layer from both sides, up to before row end.
+func (t *tile) updateDownward(layer, end int) {
+	if layer == len(t.Maps)-1 {
+		t.updateUpward(layer, end)
+		return
+	}
+	_, height := t.sizeOf(layer)
+	end = min(end, height)
+	t.updateDownward(layer+1, end/2+1)
+	for y := range t.rows(t.downDone[layer], end) {
+		src, states := t.states[layer+1].row((y+1)/2-1).At(0, -1, 0), t.states[layer].row(y)
+		down := t.down[layer][y%2]
+		for x, n := range runs(inPairs(t.busy(layer, y))) { // so that the even columns fill a stretch
+			down[0].Fire(t.even.At(0, 0, 0), t.even.pitch, src[x/2:], down[0].taps, n/2)
+			down[1].Fire(t.odd.At(0, 0, 0), t.odd.pitch, src[x/2:], down[1].taps, n/2)
 			for plane := range t.Maps[layer] / 4 {
-				conv.Merge(states.At(plane, x, y), t.even.At(plane, 0, 0)[:half], t.odd.At(plane, 0, 0))
+				conv.Merge(states.At(plane, x, 0), t.even.At(plane, 0, 0)[:n/2], t.odd.At(plane, 0, 0))
 			}
 		}
 		t.settled(layer, y)
 	}
+	t.downDone[layer] = max(t.downDone[layer], end)
 }
 
 // settled finishes a row whose states are final.
 func (t *tile) settled(layer, y int) {
 	width, _ := t.sizeOf(layer)
+	states := t.states[layer].row(y)
 	for plane := range t.Maps[layer] / 4 {
-		t.states[layer].clearEnds(plane, width, y)
+		states.clearEnds(plane, width)
 	}
+	t.states[layer].publish(y)
 	if t.watch != nil {
-		t.watch(layer, y, func(plane, x int) uint32 { return t.states[layer].At(plane, x, y)[0] })
+		t.watch(layer, y, func(plane, x int) uint32 { return states.At(plane, x, 0)[0] })
 	}
 }
 
-// sweep updates the layers up and then down, and passes emit each busy run of x within core, which starts on a strip.
+// sweep updates the layers up and then down, and passes emit each active run of x within core, which starts on a strip.
 func (t *tile) sweep(core image.Rectangle, emit func(x, y int, cells []uint32)) {
 	for layer := range t.Maps {
-		t.updateUpward(layer)
+		t.downDone[layer] = max(core.Min.Y>>layer-1, 0)
 	}
-	for layer := len(t.Maps) - 2; layer >= 0; layer-- {
-		t.updateDownward(layer, core.Min.Y, core.Max.Y)
-	}
-	inCore := uint64(1)<<packed.CeilDiv(core.Max.X, stripWidth) - 1<<(core.Min.X/stripWidth)
-	for y := range t.rows(core.Min.Y, core.Max.Y) {
-		for x, n := range runs(t.busy[y/stripHeight]&inCore, stripWidth) {
-			t.Circuit.pixels.Fire(t.pixels[x:], 0, t.states[0].At(0, x-1, y-1), t.Circuit.pixels.taps, n)
-			emit(x, y, t.pixels[x:x+n])
-		}
-		if t.watch != nil {
-			t.watch(-1, y, func(_, x int) uint32 { return t.pixels[x] })
+	inCore := packed.Span(core.Min.X/stretch, packed.CeilDiv(core.Max.X, stretch))
+	for top := 0; top < core.Max.Y; top += t.band {
+		end := min(top+t.band, core.Max.Y)
+		t.updateDownward(0, end+1)
+		for y := range t.rows(max(top, core.Min.Y), end) {
+			src := t.states[0].row(y-1).At(0, -1, 0)
+			for x, n := range runs(inPairs(inCore & t.active.between(y, y+1))) {
+				t.Circuit.pixels.Fire(t.pixels[x:], 0, src[x:], t.Circuit.pixels.taps, n)
+				emit(x, y, t.pixels[x:x+n])
+			}
+			if t.watch != nil {
+				t.watch(-1, y, func(_, x int) uint32 { return t.pixels[x] })
+			}
 		}
 	}
 }

@@ -40,19 +40,20 @@ type State struct {
 	Hidden        []Maps
 }
 
-// Trace recalls an area of at most one tile, with nothing skipped, and returns the last state. It
-// calls step at the start and after each update: a layer, or under Async a quarter of its rows.
+// Trace recalls an area as wide as one tile at most, in one band and with nothing skipped, and returns the
+// last state. It calls step at the start and after each update: a layer, or under Async a quarter of its rows.
 func (c *Circuit) Trace(field Field, area image.Rectangle, schedule Schedule, step func(State)) State {
 	area = area.Intersect(field.Cells()).Intersect(image.Rect(0, 0, coreWidth, coreHeight).Add(area.Min))
 	t := newTile(c)
-	t.load(field.Fill, area)
+	t.start(field.Fill, area, nil, area.Dy())
+	t.fillField(area.Dy())
 	s := State{Field: newMaps(4*c.Planes(), area.Dx(), area.Dy()), Pixels: newMaps(4, area.Dx(), area.Dy())}
 	for layer, maps := range c.Maps {
 		width, height := t.sizeOf(layer)
 		s.Hidden = append(s.Hidden, newMaps(maps, width, height))
 	}
 	for y := range area.Dy() {
-		cell := func(plane, x int) uint32 { return t.states[0].At(c.Maps[0]/4+plane, x, y)[0] }
+		cell := func(plane, x int) uint32 { return t.states[0].row(y).At(c.Maps[0]/4+plane, x, 0)[0] }
 		s.Field.setRow(y, cell, func(state float64) float64 { return state / FieldUnit })
 	}
 	step(s)

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/hopdenoise/hopdenoise/hopfield/internal/darkness"
 )
 
 // The windows of the filters.
@@ -24,9 +26,9 @@ const (
 
 // The scales between the numbers of the equations and the integer states, which run from 0 to 64.
 const (
-	FieldUnit  = 32 // the state of a field of 1
-	HiddenUnit = 16 // the state of a hidden neuron of 1
-	Ceiling    = 4  // the highest value of a hidden neuron
+	FieldUnit  = darkness.Unit // the state of a field of 1
+	HiddenUnit = 16            // the state of a hidden neuron of 1
+	Ceiling    = 4             // the highest value of a hidden neuron
 	// Confidence is the log odds of ink for each unit of a pixel's input.
 	Confidence = 4
 	// A pixel's state is Undecided at even odds, and rises by OddsUnit for each unit of log odds.

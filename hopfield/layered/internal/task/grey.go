@@ -33,9 +33,8 @@ func always(weight float64) func(marks.Mark) float64 {
 func Strokes(page field.Strokes, ink *hopfield.Pattern, openPaper float64) *Page {
 	p := newPage(pyramid.Field{Size: ink.Size()})
 	p.fill = func(random *rand.Rand, dst *pyramid.Grid, area image.Rectangle) {
-		varied := page // the measure of a page's ink is rough, and must not be relied on
-		varied.Ink = min(int(float64(page.Ink)*math.Exp(0.12*random.NormFloat64())), 255)
-		varied.Fill(dst, area)
+		// The measure of a page's ink is rough, and must not be relied on.
+		page.WithInk(min(int(float64(page.Ink)*math.Exp(0.12*random.NormFloat64())), 255)).Fill(dst, area)
 	}
 	p.set(marks.Not(ink), always(-openPaper))
 	p.set(marks.Grow(ink, 2), always(-1))

@@ -74,17 +74,19 @@ func (f *file) unpack() {
 // pack loads the upper pixels into even registers and the lower ones into odd registers, turns each
 // into its bit of a byte, and adds neighbours three times over.
 func (f *file) pack() {
-	const masks, halfOrMore neon.V = 30, 31
-	f.Kernel("packVector", "func(upper, lower *uint64, cells *uint32, n int)", func() {
+	const lift, masks, topBit neon.V = 29, 30, 31
+	f.Kernel("packVector", "func(upper, lower *uint64, cells *uint32, n int, lift uint32)", func() {
 		rows, cells := []neon.R{f.Param("upper"), f.Param("lower")}, f.Param("cells")
 		f.Op("VMOVQ $0x8040201008040201, $0x8040201008040201, %v", masks)
-		f.Splat(halfOrMore, fullState|fullState/2)
+		f.Op("VDUP %v, %v.S4", f.Param("lift"), lift)
+		f.Splat(topBit, 128)
 		f.Repeat("words", f.Param("n"), 1, func() {
 			for v := neon.V(0); v < 8; v += 2 {
 				f.Op("VLD2.P 32(%v), %s", cells, v.List(2, "H8"))
 			}
 			for v := range neon.V(8) {
-				f.Bytes("VCMTST", v, v, halfOrMore)
+				f.Bytes("VADD", v, v, lift)
+				f.Bytes("VCMTST", v, v, topBit)
 				f.Bytes("VAND", v, v, masks)
 			}
 			for i, row := range rows {
