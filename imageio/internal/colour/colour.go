@@ -55,9 +55,29 @@ func (t tint) distance(u tint) int {
 	return max(cb, cr) + 3*min(cb, cr)/8
 }
 
-// excess returns how much of a difference in chroma counts, beside one in luma.
-// Dark ink and brown stains change both, and need no help.
-func excess(chroma, luma int) int { return chroma - abs(luma)/2 }
+// excess returns how much of the difference in chroma from a ground counts, beside that difference in luma.
+// Dark ink and brown stains change both, and need no help. A stamp does too, but has a hue that age never gives.
+func (t tint) excess(ground tint, luma int) int {
+	excess := t.distance(ground) - abs(luma)/2
+	if abs(luma) < inkContrast && ground.isPaper() {
+		return max(excess, 3*(t.dye()-ground.dye()/2)/2)
+	}
+	return excess
+}
+
+// dye returns the distance in chroma from the greys, creams and browns, which lie along one ray from neutral.
+func (t tint) dye() int {
+	cb, cr := t.cb-neutral, t.cr-neutral
+	if along := 3*cr - 4*cb; along > 0 {
+		return abs(3*cb+4*cr) / 5
+	}
+	return t.distance(tint{cb: neutral, cr: neutral})
+}
+
+const neutral = 128
+
+// isPaper reports whether t is white, grey, cream or brown.
+func (t tint) isPaper() bool { return t.dye() <= 6 && t.distance(tint{cb: neutral, cr: neutral}) <= 48 }
 
 // A page is an image and what has been found out about it.
 type page struct {
@@ -79,11 +99,13 @@ type tile struct {
 func (t *tile) within(radius int) bool { return int(t.nearness) > cellRadius-radius }
 
 type cell struct {
-	colour raster.Colour
-	depth  uint8 // how far it is from its ground
-	seam   bool  // whether it lies where two grounds meet
-	seen   bool  // whether its mark has been judged
-	ground int32 // one more than the tile that holds its ground's colour, or 0
+	colour   raster.Colour
+	depth    uint8 // how far it is from its ground
+	seam     bool  // whether it lies where two grounds meet
+	seen     bool  // whether its mark has been judged
+	searched bool  // whether it is near enough to a sharp change to have a colour
+	leftmost bool
+	ground   int32 // one more than the tile that holds its ground's colour, or 0
 }
 
 func (c *cell) tint() tint { return tint{int(c.colour.Y), int(c.colour.Cb), int(c.colour.Cr)} }
@@ -153,18 +175,16 @@ func (p *page) findSharpChanges() (found bool) {
 		columns[x] = x * p.step / c.Step.X
 	}
 	for y := 0; y+edgeSpan < size.Y; y += 2 {
-		luma, lumaBelow := raster.Row(p.grey, y*p.step), raster.Row(p.grey, (y+edgeSpan)*p.step)
 		row, below := y*p.step/c.Step.Y*c.Stride, (y+edgeSpan)*p.step/c.Step.Y*c.Stride
 		at := func(i int) tint { return tint{cb: int(c.Cb[i]), cr: int(c.Cr[i])} }
 		for x := 0; x+edgeSpan < size.X; x += 2 {
-			here := at(row + columns[x])
-			across, down := here.distance(at(row+columns[x+edgeSpan])), here.distance(at(below+columns[x]))
-			if max(across, down) < faintest {
+			here, across, down := at(row+columns[x]), at(row+columns[x+edgeSpan]), at(below+columns[x])
+			if max(here.distance(across), here.distance(down)) < chromaTolerance || p.tileOf(image.Pt(x, y)).within(0) {
 				continue
 			}
-			level := int(luma[x*p.step])
-			across = excess(across, level-int(luma[(x+edgeSpan)*p.step]))
-			if down = excess(down, level-int(lumaBelow[x*p.step])); max(across, down) >= faintest {
+			// Chroma is smeared, so the luma that goes with a change may lie beside it.
+			luma := p.lumaRange(image.Rect(x, y, x+edgeSpan+1, y+edgeSpan+1).Inset(-1))
+			if isSharp(here, across, luma) || isSharp(here, down, luma) {
 				p.tileOf(image.Pt(x, y)).nearness, found = cellRadius+1, true
 			}
 		}
@@ -175,6 +195,21 @@ func (p *page) findSharpChanges() (found bool) {
 		}
 	}
 	return found
+}
+
+// isSharp reports whether either colour would be writing on the other, beside that difference in luma.
+func isSharp(t, u tint, luma int) bool { return max(t.excess(u, luma), u.excess(t, luma)) >= faintest }
+
+// lumaRange returns how far luma varies over some cells, by one pixel of each.
+func (p *page) lumaRange(cells image.Rectangle) int {
+	cells = cells.Intersect(p.bounds)
+	low, high := 255, 0
+	for y := cells.Min.Y; y < cells.Max.Y; y++ {
+		for x, row := cells.Min.X, raster.Row(p.grey, y*p.step); x < cells.Max.X; x++ {
+			low, high = min(low, int(row[x*p.step])), max(high, int(row[x*p.step]))
+		}
+	}
+	return high - low
 }
 
 func (p *page) spreadNearness(i int) {
@@ -204,12 +239,16 @@ func (p *page) reduce() {
 		if !p.tiles[t].within(cellRadius) {
 			continue
 		}
-		for i, cell := range p.each(p.tileBounds(t, 0)) {
-			corner := p.point(i).Mul(p.step)
-			sample := image.Pt(corner.X/c.Step.X, corner.Y/c.Step.Y)
-			cell.colour.Y = mean(p.grey.Pix, p.grey.Stride, corner, pixels)
-			cell.colour.Cb = mean(c.Cb, c.Stride, sample, samples)
-			cell.colour.Cr = mean(c.Cr, c.Stride, sample, samples)
+		r := p.tileBounds(t, 0)
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x, row := r.Min.X, p.cells[y*p.bounds.Max.X:]; x < r.Max.X; x++ {
+				corner := image.Pt(x, y).Mul(p.step)
+				sample := image.Pt(int(uint32(corner.X)/uint32(c.Step.X)), int(uint32(corner.Y)/uint32(c.Step.Y)))
+				row[x] = cell{searched: true, leftmost: x == 0, colour: raster.Colour{
+					Y:  mean(p.grey.Pix, p.grey.Stride, corner, pixels),
+					Cb: mean(c.Cb, c.Stride, sample, samples), Cr: mean(c.Cr, c.Stride, sample, samples),
+				}}
+			}
 		}
 	}
 }

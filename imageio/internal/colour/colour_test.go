@@ -106,6 +106,30 @@ func TestWritingThatLumaLoses(t *testing.T) {
 	}
 }
 
+func TestStampOverPrintIsDarkened(t *testing.T) {
+	cream := rgb{236, 226, 200}
+	onRing := func(x, y int) bool { return math.Abs(math.Hypot(float64(x-240), float64(y-135))-100) < 3 }
+	for name, dye := range map[string]rgb{"violet": {186, 166, 208}, "red": {228, 143, 135}, "blue": {161, 169, 200}} {
+		p := scanned(t, text.Size(), 85, written(black, func(x, y int) rgb {
+			return map[bool]rgb{true: dye, false: cream}[onRing(x, y)]
+		}))
+		var ring, dark, elsewhere int
+		for i, before := range strengthen(p) {
+			x, y, level := i%text.Width(), i/text.Width(), p.Grey.Pix[i]
+			if onRing(x, y) {
+				if ring++; level < 110 {
+					dark++
+				}
+			} else if level < 110 && before > 200 {
+				elsewhere++
+			}
+		}
+		if 4*dark < 3*ring || 20*elsewhere > ring {
+			t.Errorf("%s: %d of the ring's %d pixels are dark, and %d of paper", name, dark, ring, elsewhere)
+		}
+	}
+}
+
 func TestCellsSideBySide(t *testing.T) {
 	fills := []rgb{yellow, {0, 0, 255}, {225, 40, 40}, gold, {0, 160, 80}, {140, 0, 0}, {170, 120, 200}, {0, 255, 255}}
 	size := image.Pt(240, 60)

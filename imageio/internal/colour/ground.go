@@ -123,12 +123,14 @@ func (p *page) grow(joins func(from, to *cell) bool) {
 	width, all := int32(p.bounds.Max.X), int32(len(p.cells))
 	for next := 0; next < len(p.queue); next++ {
 		i := p.queue[next]
+		from := &p.cells[i]
 		for _, j := range [...]int32{i - 1, i + 1, i - width, i + width} {
 			if j < 0 || j >= all || p.cells[j].ground != 0 {
 				continue
 			}
-			at, from, to := p.point(j), &p.cells[i], &p.cells[j]
-			if abs(at.X-int(i%width)) <= 1 && p.tileOf(at).within(cellRadius) && joins(from, to) {
+			to := &p.cells[j]
+			wraps := width > 1 && (j == i-1 && from.leftmost || j == i+1 && to.leftmost)
+			if to.searched && !wraps && joins(from, to) {
 				to.ground, p.queue = from.ground, append(p.queue, j)
 			}
 		}
@@ -139,13 +141,16 @@ func (p *page) grow(joins func(from, to *cell) bool) {
 // a mixture of the two, and far from either.
 func (p *page) findSeams() {
 	width := int32(p.bounds.Max.X)
-	for _, i := range p.queue {
+	for i := range int32(len(p.cells)) {
 		c := &p.cells[i]
+		if c.ground == 0 {
+			continue
+		}
 		for _, j := range [...]int32{i + 1, i + width} {
 			if int(j) >= len(p.cells) || p.cells[j].ground == 0 || p.cells[j].ground == c.ground {
 				continue
 			}
-			if (j == i+width || j%width != 0) && p.groundOf(c).distance(p.groundOf(&p.cells[j])) > faintest {
+			if (j == i+width || !p.cells[j].leftmost) && p.groundOf(c).distance(p.groundOf(&p.cells[j])) > faintest {
 				for _, near := range p.each(p.around(i, seamRadius).Union(p.around(j, seamRadius))) {
 					near.seam = true
 				}

@@ -1,6 +1,9 @@
 package colour
 
-import "image"
+import (
+	"image"
+	"slices"
+)
 
 // bleedRadius is how far, in cells, subsampling and lenses smear the chroma of a stroke.
 const bleedRadius = 2
@@ -11,12 +14,16 @@ type mark struct {
 	excess int  // the most that any cell has
 	ground tint // of the cell that shows the mark's colour best
 	shift  tint // from the ground to that cell
+	// overprint says that it crosses black ink, as a stamp does. That ink is left out of its cells.
+	overprint bool
 }
 
 // A shape is what tells writing from other marks.
 type shape struct {
 	bounds    image.Rectangle
-	depth     int // of its deepest cell; past deepest if some cell has no ground
+	depth     int // of its deepest cell
+	depths    int // of all its cells together
+	area      int
 	ink       int // its cells of another, stronger ink
 	rim, torn int // its contacts with other cells, and those of them that are with seams
 }
@@ -47,11 +54,12 @@ func (p *page) gather(free []int32, i int32) (m mark, s shape) {
 	m.cells, p.cells[i].seen = append(m.cells, i), true
 	for next := 0; next < len(m.cells); next++ {
 		i := m.cells[next]
-		s.bounds, s.depth = s.bounds.Union(p.around(i, 0)), max(s.depth, int(p.cells[i].depth))
+		c := &p.cells[i]
+		s.bounds, s.depth = s.bounds.Union(p.around(i, 0)), max(s.depth, int(c.depth))
+		s.area, s.depths = s.area+1, s.depths+int(c.depth)
 		for j, near := range p.each(p.around(i, 1)) {
 			switch {
-			case near.ground == 0:
-				s.depth = deepest + 1
+			case near.ground == 0: // beyond the search, or deep in a picture
 			case near.depth == 0:
 				s.rim++
 			case near.seam:
@@ -62,11 +70,20 @@ func (p *page) gather(free []int32, i int32) (m mark, s shape) {
 		}
 	}
 	p.measure(&m)
+	black := 0
 	for _, i := range m.cells {
 		const beyond = 48 // past the mark's own luma, as pencil on a highlight is
-		if t := p.cells[i].tint(); isInk(t, m.ground) || abs(t.y-m.ground.y) > abs(m.shift.y)+beyond {
+		t := p.cells[i].tint()
+		if isInk(t, m.ground) || abs(t.y-m.ground.y) > abs(m.shift.y)+beyond {
 			s.ink++
 		}
+		if isInk(t, m.ground) && t.dye() < chromaTolerance {
+			black++
+		}
+	}
+	if 2*black > s.ink && m.ground.isPaper() {
+		m = mark{cells: slices.DeleteFunc(m.cells, p.besideInk), overprint: true}
+		p.measure(&m)
 	}
 	return m, s
 }
@@ -80,8 +97,8 @@ func (p *page) measure(m *mark) {
 		if chroma <= chromaTolerance {
 			continue
 		}
-		if chroma > m.excess {
-			m.excess = max(m.excess, excess(chroma, p.lumaContrast(i)))
+		if colour.excess(ground, 0) > m.excess {
+			m.excess = max(m.excess, colour.excess(ground, p.lumaContrast(i)))
 		}
 		// Smeared chroma has no luma to go with it, and crossing ink has little chroma.
 		if score := chroma * chroma * (abs(shift.y) + plainLuma); score > best {
@@ -97,6 +114,17 @@ func (p *page) measure(m *mark) {
 // isInk reports whether t is black or nearly so, on a much lighter ground.
 func isInk(t, ground tint) bool { return ground.y-t.y >= inkContrast && 2*t.y < ground.y }
 
+// besideInk reports whether a cell is black ink or near it, whose fringes say nothing of a mark's colour.
+func (p *page) besideInk(i int32) bool {
+	ground := p.groundOf(&p.cells[i])
+	for _, near := range p.each(p.around(i, bleedRadius)) {
+		if isInk(near.tint(), ground) {
+			return true
+		}
+	}
+	return false
+}
+
 // lumaContrast returns how far luma departs from the ground of cell i, at most,
 // within the reach of smeared chroma.
 func (p *page) lumaContrast(i int32) (most int) {
@@ -110,10 +138,12 @@ func (p *page) lumaContrast(i int32) (most int) {
 // isWriting reports whether a mark of this shape may be writing.
 func (s shape) isWriting(m mark) bool {
 	const broad = 5 // the depth of a stroke that could itself be written on
-	size, area := s.bounds.Size(), len(m.cells)
+	size := s.bounds.Size()
 	stain := s.depth >= broad && m.excess <= faintest
-	picture := s.depth > deepest || 4*s.torn > s.rim
-	highlight := s.depth >= broad && 32*s.ink >= area
-	emptyField := s.depth >= broad && size.X >= 2*size.Y && 4*area >= 3*size.X*size.Y
+	picture := s.depth == deepest || 4*s.torn > s.rim
+	// A stamp over print is broad only where the two cross, and leaves most of its bounds empty.
+	lines := 2*s.depths < 7*s.area && 2*s.area < size.X*size.Y
+	highlight := s.depth >= broad && 32*s.ink >= s.area && !lines
+	emptyField := s.depth >= broad && size.X >= 2*size.Y && 4*s.area >= 3*size.X*size.Y
 	return !stain && !picture && !highlight && !emptyField
 }

@@ -44,13 +44,21 @@ func newPen(m mark) pen {
 	if lead < plainLuma || room(sign) < leastRoom {
 		sign = cmp.Compare(2*darkestPaper-1, 2*m.ground.y)
 	}
-	return pen{m, sign, max(min(lead+gain*(m.excess-faintest), room(sign)*7/8), lead)}
+	contrast := min(lead+gain*(m.excess-faintest), room(sign)*7/8)
+	switch {
+	case m.overprint: // beside black ink, anything paler would be taken for show-through
+		contrast = room(sign) * 3 / 4
+	case lead >= 2*plainLuma && m.ground.isPaper():
+		// A dot whose colour JPEG has lost keeps its luma, and must not be far paler than its letter.
+		contrast = min(contrast, 2*lead)
+	}
+	return pen{m, sign, max(contrast, lead)}
 }
 
 // wrote reports whether a weaker mark has the pen's ground and hue, within 27°.
 func (p *pen) wrote(m mark) bool {
 	along, aside := p.shift.cb*m.shift.cb+p.shift.cr*m.shift.cr, p.shift.cb*m.shift.cr-p.shift.cr*m.shift.cb
-	sameLuma := abs(m.shift.y-p.shift.y) <= plainLuma+abs(p.shift.y)/2
+	sameLuma := p.overprint || abs(m.shift.y-p.shift.y) <= plainLuma+abs(p.shift.y)/2
 	return p.ground.near(m.ground) && 2*abs(aside) < along && sameLuma
 }
 
@@ -60,7 +68,7 @@ func (p *pen) helps(m mark) bool {
 	const fewestCells = 3
 	lead := abs(p.shift.y)
 	solid := 3*m.excess >= p.excess || lead >= plainLuma && 2*abs(m.shift.y) >= lead
-	return lead < ampleLuma && solid && len(m.cells) >= fewestCells
+	return (lead < ampleLuma || p.overprint) && solid && len(m.cells) >= fewestCells
 }
 
 // paintMarks finds the pens, and gives their marks their contrast.
@@ -87,14 +95,18 @@ func (p *page) paint(m mark, pen *pen) {
 	trust := min(max(whole*(2*lead-plainLuma)/(2*plainLuma), 0), whole)
 	// A pale mark is scaled up to the pen's strength, but at most doubled.
 	fullLuma, fullExcess := max(abs(m.shift.y)-lumaNoise, lead/2, 1), max(m.excess, pen.excess/2)-deadZone
+	if pen.overprint { // a stamp is inked unevenly, and its pale parts count in full
+		fullLuma = min(fullLuma, 3*plainLuma)
+	}
 	for _, i := range m.cells {
 		ground, corner := p.groundOf(&p.cells[i]), p.point(i).Mul(p.step)
 		contrast := p.lumaContrast(i)
 		for y := corner.Y; y < corner.Y+p.step; y++ {
 			row := raster.Row(p.grey, y)
 			for x := corner.X; x < corner.X+p.step; x++ {
-				level, chroma := int(row[x])-ground.y, p.chromaAt(image.Pt(x, y)).distance(ground)
-				byChroma := whole * max(excess(chroma, contrast)-deadZone, 0) / fullExcess
+				level, colour := int(row[x])-ground.y, p.chromaAt(image.Pt(x, y))
+				chroma := colour.distance(ground)
+				byChroma := whole * max(colour.excess(ground, contrast)-deadZone, 0) / fullExcess
 				byLuma := min(whole*max(leadSign*level-lumaNoise, 0)/fullLuma, whole*chroma/chromaTolerance, whole)
 				cover := min((trust*byLuma+(whole-trust)*byChroma)/whole, whole)
 				// Luma on the wrong side of the ground is replaced. Stronger ink that crosses the mark stays.
