@@ -1,6 +1,7 @@
 package imageio_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/png"
@@ -42,6 +43,32 @@ func TestTwoColourPalettes(t *testing.T) {
 		img := &image.Paletted{Pix: []byte{0, 1}, Stride: 2, Rect: image.Rect(0, 0, 2, 1), Palette: c.palette}
 		for _, file := range []string{encodeWith(t, png.Encode, img), encodeWith(t, encodeGIF, img)} {
 			expectPattern(t, pagesOf(t, []byte(file), c.options)[0].Pattern, hopfield.MustParsePattern(c.want))
+		}
+	}
+}
+
+func TestWhiteMarksOnAClearGroundAreKept(t *testing.T) {
+	text := pagetest.Text(200, 90)
+	straight, indexed := image.NewNRGBA(text.Bounds()), image.NewPaletted(text.Bounds(), color.Palette{
+		color.Transparent, color.White,
+	})
+	if got, err := imageio.FromImage(straight, imageio.Options{}); err != nil || got.InkCount() > 0 {
+		t.Errorf("a clear page is not blank: %v", err)
+	}
+	for i := range text.Len() {
+		if x, y := i%text.Width(), i/text.Width(); text.Ink(x, y) {
+			straight.Set(x, y, color.White)
+			indexed.Set(x, y, color.White)
+		}
+	}
+	text.Invert()
+	for _, img := range []image.Image{straight, indexed} {
+		var file bytes.Buffer
+		if err := png.Encode(&file, img); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := imageio.Decode(&file, imageio.Options{}); err != nil || !got.Pattern.Equal(text) {
+			t.Errorf("%T did not come out white on black: %v", img, err)
 		}
 	}
 }

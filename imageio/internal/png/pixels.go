@@ -65,7 +65,7 @@ func (f *file) layout() (raster.Layout, error) {
 			for i := range 1 << f.depth {
 				l.Palette = append(l.Palette, color.Gray{Y: uint8(i * 255 / (1<<f.depth - 1))})
 			}
-			l.Palette[int(f.alpha[1])%len(l.Palette)] = color.White
+			l.Palette[int(f.alpha[1])%len(l.Palette)] = color.Transparent
 		}
 	case indexed:
 		if l.Model = raster.Indexed; len(f.palette) < 3 {

@@ -19,6 +19,8 @@ type Canvas struct {
 	// high bytes all give the level high. A mask of 0 and 1 differs only there.
 	low  *image.Gray
 	high []byte
+	// alpha holds the alpha for as long as the page is all white. White marks on a clear ground show only there.
+	alpha *image.Gray
 }
 
 // NewCanvas returns a black canvas for rows of the given layout.
@@ -26,7 +28,9 @@ func NewCanvas(size image.Point, layout Layout) *Canvas {
 	c := &Canvas{converter: newConverter(layout), pixels: Pixels{Grey: NewGrey(size)}}
 	rows := make([]byte, size.X*(3+layout.Samples))
 	c.y, c.cb, c.cr, c.unpacked = rows[:size.X], rows[size.X:2*size.X], rows[2*size.X:3*size.X], rows[3*size.X:]
-	if layout.Depth == 16 && layout.Alpha == Opaque {
+	if c.translucent() {
+		c.alpha = NewGrey(size)
+	} else if layout.Depth == 16 {
 		c.low = NewGrey(size)
 	}
 	return c
@@ -39,7 +43,7 @@ func (l Layout) Memory(size image.Point) int64 {
 	if !l.Colourless() {
 		planes += 2
 	}
-	if l.Depth == 16 {
+	if c := newConverter(l); l.Depth == 16 || c.translucent() {
 		planes++
 	}
 	return planes*Area(size) + int64(size.X)*int64(3+8*l.Samples)
@@ -54,8 +58,15 @@ func (c *Canvas) SetEvery(step, x, y int, row []byte) {
 	grey := c.pixels.Grey
 	n := min(packed.CeilDiv(grey.Rect.Max.X-x, step), 8*len(row)/(c.Samples*c.depth()))
 	at, luma, unpacked := y*grey.Stride+x, c.y[:n], c.unpacked[:n*c.Samples]
-	coloured := c.convert(luma, c.cb, c.cr, c.Unpack(unpacked, row))
+	samples := c.Unpack(unpacked, row)
+	coloured := c.convert(luma, c.cb, c.cr, samples)
 	spread(grey.Pix[at:], luma, step)
+	if c.alpha != nil && bytes.Count(luma, []byte{255}) < n {
+		c.alpha = nil
+	}
+	for i := 0; c.alpha != nil && i < n; i++ {
+		c.alpha.Pix[at+i*step] = c.alphaAt(samples, i)
+	}
 	if coloured {
 		if c.pixels.Chroma == nil {
 			planes := bytes.Repeat([]byte{Neutral}, 2*len(grey.Pix))
@@ -89,8 +100,11 @@ func spread(dst, src []byte, step int) {
 }
 
 // Pixels returns the page. If it has two 16-bit values that are one at eight
-// bits, they come out one level apart.
+// bits, they come out one level apart. If it shows nothing over white, it is laid over black.
 func (c *Canvas) Pixels() Pixels {
+	if c.alpha != nil && bytes.Count(c.alpha.Pix, []byte{0}) < len(c.alpha.Pix) {
+		return Pixels{Grey: c.alpha}
+	}
 	if c.low == nil {
 		return c.pixels
 	}
@@ -105,8 +119,13 @@ func (c *Canvas) Pixels() Pixels {
 // Bilevel returns the pixels of a page of one 1-bit sample.
 func (l Layout) Bilevel(bits *hopfield.Pattern) Pixels {
 	l.Depth = 1
-	table := newConverter(l).table
-	return TwoColours(bits, table[0], table[255])
+	c := newConverter(l)
+	unset, set := c.table[0], c.table[255]
+	// Both values are in use, and show only over black, as in [Canvas.Pixels].
+	if unset.Y == 255 && set.Y == 255 && c.clear[0] != c.clear[255] && bits.InkCount()%bits.Len() != 0 {
+		unset.Y, set.Y = ^c.clear[0], ^c.clear[255]
+	}
+	return TwoColours(bits, unset, set)
 }
 
 // TwoColours returns the pixels of a page whose clear and set bits have the

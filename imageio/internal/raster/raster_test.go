@@ -35,6 +35,13 @@ func TestUpright(t *testing.T) {
 	}
 }
 
+// unknown is a type of image that has no fast path.
+type unknown struct{ *image.NRGBA }
+
+func (u unknown) SubImage(r image.Rectangle) image.Image {
+	return unknown{u.NRGBA.SubImage(r).(*image.NRGBA)}
+}
+
 func TestToGreyAgreesWithDrawingOverWhite(t *testing.T) {
 	bounds, part, random := image.Rect(-2, 3, 20, 12), image.Rect(1, 4, 18, 11), rand.New(rand.NewPCG(1, 1))
 	type picture interface {
@@ -44,7 +51,7 @@ func TestToGreyAgreesWithDrawingOverWhite(t *testing.T) {
 	for _, img := range []picture{
 		image.NewGray(bounds), image.NewGray16(bounds), image.NewRGBA(bounds), image.NewRGBA64(bounds),
 		image.NewNRGBA(bounds),
-		image.NewNRGBA64(bounds), image.NewCMYK(bounds), image.NewAlpha(bounds),
+		image.NewNRGBA64(bounds), image.NewCMYK(bounds), unknown{image.NewNRGBA(bounds)},
 		image.NewPaletted(bounds, append(color.Palette{color.Transparent}, palette.WebSafe...)),
 	} {
 		for i := range bounds.Dx() * bounds.Dy() {

@@ -121,6 +121,7 @@ type converter struct {
 	Layout
 	table  *[256]Colour // the colour of each sample, for the models of one sample
 	tinted bool         // whether any pixel can have colour
+	clear  [256]uint8   // 255 less the alpha of each index
 }
 
 func newConverter(l Layout) converter {
@@ -138,8 +139,19 @@ func newConverter(l Layout) converter {
 		cb, cr := chroma(p.R, p.G, p.B)
 		colour := Colour{Y: overWhite(luma(p.R, p.G, p.B), p.A), Cb: fade(cb, p.A), Cr: fade(cr, p.A)}
 		c.table[l.scale(i)], c.tinted = colour, c.tinted || colour.Cb != Neutral || colour.Cr != Neutral
+		c.clear[l.scale(i)] = ^p.A
 	}
 	return c
+}
+
+func (c *converter) translucent() bool { return c.Alpha != Opaque || c.clear != [256]uint8{} }
+
+// alphaAt returns the alpha of pixel i in src.
+func (c *converter) alphaAt(src []byte, i int) uint8 {
+	if c.Alpha == Opaque {
+		return ^c.clear[src[i*c.Samples]]
+	}
+	return src[i*c.Samples+c.Model.Colours()]
 }
 
 // convert fills y from the first len(y) pixels in src. If any of them has
