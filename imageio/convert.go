@@ -12,7 +12,7 @@ import (
 	"github.com/hopdenoise/hopdenoise/imageio/internal/raster"
 )
 
-// FromImage turns an image into a new pattern, laying it over white paper.
+// FromImage turns an image into a new pattern, laying it over white paper unless that hides all of it.
 // It does not change img.
 func FromImage(img image.Image, options Options) (*hopfield.Pattern, error) {
 	if err := options.Validate(); err != nil {

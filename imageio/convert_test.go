@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"testing"
 
@@ -54,6 +55,11 @@ func TestWhiteMarksOnAClearGroundAreKept(t *testing.T) {
 	})
 	if got, err := imageio.FromImage(straight, imageio.Options{}); err != nil || got.InkCount() > 0 {
 		t.Errorf("a clear page is not blank: %v", err)
+	}
+	sheet := image.NewNRGBA(text.Bounds())
+	draw.Draw(sheet, sheet.Rect.Inset(1), image.White, image.Point{}, draw.Src)
+	if got, err := imageio.FromImage(sheet, imageio.Options{}); err != nil || got.InkCount() > 0 {
+		t.Errorf("a white sheet with clear edges is not blank: %v", err)
 	}
 	for i := range text.Len() {
 		if x, y := i%text.Width(), i/text.Width(); text.Ink(x, y) {

@@ -48,6 +48,6 @@ type Header struct {
 	// Memory is the most that [Reader.Scan] holds at once for the page, in
 	// bytes, its result included. It leaves out garbage that awaits collection,
 	// and the network by which [Reader.Page] decides tones, which needs about two
-	// bytes for each pixel and 27 MB for each core.
+	// bytes for each pixel and 7 MB for each core.
 	Memory int64
 }

@@ -39,10 +39,15 @@ func (n *Network) Binarize(ctx context.Context, tones *image.Gray, options Optio
 	}
 	tones = &image.Gray{Pix: tones.Pix, Stride: tones.Stride, Rect: image.Rectangle{Max: tones.Rect.Size()}}
 	result := Binarized{}
+	dark, light, flat := toneRange(tones)
+	if options.Scale <= 1 {
+		result.Pattern, result.Cut = cutTwoTones(tones, dark, light, flat)
+	}
+	if !result.Cut && dark < light && light < darkestPage {
+		tones = brighten(tones, light)
+	}
 	if options.Scale > 1 {
 		tones = enlarge(tones, options.Scale)
-	} else {
-		result.Pattern, result.Cut = cutTwoTones(tones)
 	}
 	if !result.Cut {
 		var err error
@@ -56,18 +61,42 @@ func (n *Network) Binarize(ctx context.Context, tones *image.Gray, options Optio
 	return result, ctx.Err()
 }
 
+// darkestPage is the lightest level of a page that is brightened: one that was far underexposed, or whose
+// samples of 10 or 12 bits were stored in 16.
+const darkestPage = 40
+
+// brighten returns a copy of tones in which level becomes white.
+func brighten(tones *image.Gray, level int) *image.Gray {
+	var brightened [256]uint8
+	for i := range brightened {
+		brightened[i] = uint8(min(i*255/level, 255))
+	}
+	bright := image.NewGray(image.Rectangle{Max: tones.Rect.Size()})
+	for y := range tones.Rect.Dy() {
+		for x, v := range tones.Pix[y*tones.Stride:][:bright.Stride] {
+			bright.Pix[y*bright.Stride+x] = brightened[v]
+		}
+	}
+	return bright
+}
+
 func (n *Network) decide(ctx context.Context, tones *image.Gray, options Options) (Binarized, error) {
 	survey := field.NewSurvey(tones)
 	regions, err := n.findRegions(ctx, survey, options)
 	if err != nil {
 		return Binarized{}, err
 	}
-	found, err := n.findStrokes(ctx, regions.strokes(survey), regions.solid, options)
+	page := regions.strokes(survey)
+	found, err := n.findStrokes(ctx, page, regions.solid, options)
+	if err != nil {
+		return Binarized{}, err
+	}
+	mirrored, err := n.dropMirrored(ctx, found, page, options)
 	if err != nil {
 		return Binarized{}, err
 	}
 	pictures := regions.dither(found.ink, found.nearlyInk, tones, survey.Paper)
-	return Binarized{Pattern: found.ink, Pictures: pictures, Doubts: found.doubts()}, nil
+	return Binarized{Pattern: found.ink, Pictures: pictures, Doubts: found.doubts().Join(mirrored)}, nil
 }
 
 // strokes are what is surely ink, what is kept as ink, and that together with the close calls.
@@ -76,10 +105,7 @@ type strokes struct{ sure, ink, nearlyInk *hopfield.Pattern }
 func (n *Network) findStrokes(
 	ctx context.Context, page field.Strokes, solid *hopfield.Pattern, options Options,
 ) (strokes, error) {
-	const (
-		sure, closeCall = 1.5, -1.75 // log odds; the second is relative to what is kept
-		faintInk        = 255 / 4
-	)
+	const sure, closeCall = 1.5, -1.75 // log odds; the second is relative to what is kept
 	// The built-in weights keep what is a little less than even, because a loss costs more than an excess.
 	part, kept := strokePart(options.Fast), -0.5
 	if n.Trained(part) { // the user's pairs have said what is ink
@@ -88,10 +114,7 @@ func (n *Network) findStrokes(
 		part = EnlargedStrokes
 	}
 	cuts := []float64{sure, kept, kept + closeCall}
-	faint, inSolid := page.Ink <= faintInk && !n.Trained(part), marks.Shrink(solid, 2)
-	if faint {
-		cuts = append(cuts, kept+2*closeCall)
-	}
+	inSolid := marks.Shrink(solid, 2)
 	if inSolid.InkCount() > 0 {
 		cuts = append(cuts, -kept)
 	}
@@ -104,11 +127,6 @@ func (n *Network) findStrokes(
 		for _, p := range likely[:last] {
 			marks.AndNot(p, white)
 		}
-	}
-	// Where even the darkest marks are faint, the page is all writing or all show-through.
-	// So if most of them are kept, the close calls are writing too.
-	if faint && 2*likely[1].InkCount() > likely[2].InkCount() {
-		likely = likely[1:]
 	}
 	return strokes{likely[0], likely[1], likely[2]}, nil
 }

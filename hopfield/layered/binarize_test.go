@@ -53,6 +53,9 @@ func TestBinarizeKeepsContent(t *testing.T) {
 		return inked(panel, even(240), func(x, y int) float64 { return 0.9 - float64(band.At(x, y))*(0.9-ground) })
 	}
 	negative := text.Clone().Map(func(_ int, v float32) float32 { return 1 - v })
+	heading := cover(110, "Deed of", "sale, 1874")
+	inside := heading.Blur(1.2)
+	frame := where(func(x, y int) bool { return inBand(x, y) && (!inBand(x, y-2) || !inBand(x, y+2)) })
 	hairlines := where(func(x, y int) bool { return (x+2*y)%90 < 2 && y < 200 || x%14 < 2 && y%40 < 2 && y > 220 })
 	for name, c := range map[string]struct {
 		want  texture.Field
@@ -64,6 +67,22 @@ func TestBinarizeKeepsContent(t *testing.T) {
 		"a stain": {text, inked(
 			text, func(x, y int) float64 { return 175 + 50*math.Tanh(distance(x, y, 300, 200)/4-25) }, even(0.7))},
 		"faint print": {text, inked(text, even(235), even(0.22))},
+		"ten bits stored in sixteen": {text, text.Blur(0.6).Map(func(_ int, v float32) float32 {
+			return (3.4 - 3*v) / 255
+		}).AddGrain(sampler().Rand, 0.1/255, 1).Gray()},
+		"faded, soft print":       {text, inked(text.Blur(1), even(235), even(0.2))},
+		"faded print upside down": {text.Turn(180), inked(text.Turn(180).Blur(1), even(235), even(0.2))},
+		"faded print below black": {text, inked(text.Blur(0.6), even(235), func(_, y int) float64 {
+			return 0.55 - math.Copysign(0.35, float64(y-135))
+		})},
+		"letters with pale feet": {text, inked(text, even(235), func(_, y int) float64 {
+			return 0.58 - math.Copysign(0.3, float64((y+6)%36)-17.5)
+		})},
+		"pale strokes with a dark rim": {heading, inked(heading, even(220), func(x, y int) float64 {
+			return 0.22 + 0.4*float64(1-inside.At(x, y))
+		})},
+		"ruled, shaded cells": {union(text, frame), inked(
+			union(text, frame), func(x, y int) float64 { return 240 - 105*float64(band.At(x, y)) }, even(0.85))},
 		"grey print below black": {text, inked(text, even(235), func(_, y int) float64 {
 			return 0.6 - math.Copysign(0.3, float64(y-207))
 		})},
@@ -95,6 +114,32 @@ func TestBinarizeKeepsContent(t *testing.T) {
 					name, fast, 100*missing, 100*excess, len(got.Pictures))
 			}
 		}
+	}
+}
+
+func TestOnlyPaleMirroredPrintGoes(t *testing.T) {
+	needsKernels(t)
+	back := prose(24, 12).Mirror()
+	got := binarize(t, inked(back.Blur(1), even(235), even(0.2)), layered.Options{})
+	if got.Pattern.InkCount() > 300 || len(got.Removals) == 0 || got.Removals[0].Box.Dx() < width/2 {
+		t.Errorf("%d pixels of show-through are left, and the removals are %v", got.Pattern.InkCount(), got.Removals)
+	}
+	got = binarize(t, inked(back, even(235), even(0.7)), layered.Options{})
+	if missing, _ := faults(got.Pattern, back.Threshold(0.5)); missing > 0.005 {
+		t.Errorf("a film that was scanned from the wrong side lost %.1f%% of its ink", 100*missing)
+	}
+	mixed := prose(24, 12).Mirror()
+	mixed.Paint(image.Rect(0, 172, width, 210), 0)
+	line := cover(24, "", "", "", "", "received of the miller, twelve shillings in full")
+	got = binarize(t, inked(union(mixed, line).Blur(1), even(235), even(0.2)), layered.Options{})
+	if missing, _ := faults(got.Pattern, line.Threshold(0.5)); missing > 0.005 {
+		t.Errorf("a faded line among show-through lost %.1f%% of its ink", 100*missing)
+	}
+	note, soft := cover(30, "", "", "", "            See folio 12"), back.Blur(1.2)
+	ghost := func(x, y int) float64 { return 235 * (1 - 0.16*float64(soft.At(x, y))) }
+	got = binarize(t, inked(note, ghost, even(0.25)), layered.Options{})
+	if lost := marksLost(got.Pattern, note.Threshold(0.5)); lost > 0 {
+		t.Errorf("a pale note among show-through lost %d marks", lost)
 	}
 }
 
@@ -186,7 +231,8 @@ func TestDoubtPointsAtWhatWasNearlyWriting(t *testing.T) {
 	// Somewhere between black and invisible, soft writing must be a close call.
 	area, fades := image.Rect(0, 130, width, height), prose(24, 12).Blur(1.3)
 	fades.Paint(image.Rect(0, 0, width, 135), 0)
-	got := binarize(t, inked(few, func(x, y int) float64 { return 235 * (1 - 0.6*float64(x)/width*float64(fades.At(x, y))) }, even(0.9)), layered.Options{})
+	paper := func(x, y int) float64 { return 235 * (1 - 0.6*float64(x)/width*float64(fades.At(x, y))) }
+	got := binarize(t, inked(few, paper, even(0.9)), layered.Options{})
 	if got.Doubt < layered.NeedsALook || len(got.Removals) == 0 {
 		t.Fatalf("fading text has a doubt of %.2f", got.Doubt)
 	}
@@ -209,7 +255,8 @@ func TestBinarizeIsTheSameEverywhere(t *testing.T) {
 
 func TestAnySizeAndBadArguments(t *testing.T) {
 	for _, size := range []image.Point{{0, 0}, {1, 1}, {1, 70}, {70, 1}, {3, 3}, {9, 17}, {1700, 3}} {
-		tones := texture.NewRect(size.X, size.Y).AddGrain(sampler().Rand, 0.2, 1).Map(func(_ int, v float32) float32 { return v + 0.5 }).Gray()
+		grain := texture.NewRect(size.X, size.Y).AddGrain(sampler().Rand, 0.2, 1)
+		tones := grain.Map(func(_ int, v float32) float32 { return v + 0.5 }).Gray()
 		if got := binarize(t, tones, layered.Options{}); got.Pattern.Size() != size {
 			t.Errorf("%v came out as %v", size, got.Pattern.Size())
 		}

@@ -21,8 +21,8 @@ type Despeckled struct {
 // judged by.
 const iconSide = 128
 
-// Despeckle removes specks, blots and hairs, black on white and white on black. Whether a mark goes
-// depends only on the page within about 300 pixels of it. Page is not changed.
+// Despeckle removes specks, blots and hairs, and white specks from a page that is mostly black. Whether
+// a mark goes otherwise depends only on the page within about 300 pixels of it. Page is not changed.
 func (n *Network) Despeckle(ctx context.Context, page *hopfield.Pattern, options Options) (Despeckled, error) {
 	if err := options.Validate(); err != nil {
 		return Despeckled{}, err
@@ -38,8 +38,9 @@ func (n *Network) Despeckle(ctx context.Context, page *hopfield.Pattern, options
 	if err := n.removeDirt(ctx, &result, page, black, page.Len(), options); err != nil {
 		return Despeckled{}, err
 	}
-	if white.InkCount() > 0 {
-		// A black ground is often a picture, whose highlights look like blots. So only specks go.
+	// On a white page, a black ground is mostly a picture, whose lights look like specks. A black page
+	// may be one too, so only the smallest marks go.
+	if 2*page.InkCount() > page.Len() && white.InkCount() > 0 {
 		if err := n.removeDirt(ctx, &result, marks.Not(page), white, speckArea, options); err != nil {
 			return Despeckled{}, err
 		}

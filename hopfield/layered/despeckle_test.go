@@ -60,6 +60,7 @@ func TestCleanContentIsUntouched(t *testing.T) {
 		return x/2 == 20 && y > 20 && y < 370 ||
 			y/2 == 184 && x > 40 && x < 610
 	}).Threshold(0.5)
+	anywhere := func(int) (x, y float64) { return random.Between(20, width-20), random.Between(20, height-20) }
 	for name, page := range map[string]*hopfield.Pattern{
 		"text":           prose(24, 12).Threshold(0.5),
 		"small text":     prose(13, 20).Threshold(0.5),
@@ -83,6 +84,10 @@ func TestCleanContentIsUntouched(t *testing.T) {
 			x = random.Between(70, 580)
 			return x, 320 - 0.4*x + 30*random.NormFloat64()
 		})),
+		"a map of towns": marks.Or(dots(2.5, 25, anywhere), dots(5, 15, anywhere)),
+		"lit windows in a dark picture": marks.AndNot(
+			where(func(x, y int) bool { return x > 200 && x < 500 && y > 80 && y < 320 }).Threshold(0.5),
+			noise.Add(hopfield.NewPattern(width, height), noise.Specks, 0.03, 1)),
 		"Braille": dots(3.5, 1200, func(i int) (x, y float64) {
 			cell := i / 6
 			return float64(30 + cell%20*30 + i%2*12 + random.IntN(2)*1000), float64(30 + cell/20*50 + i%6/2*12)
@@ -127,6 +132,26 @@ func TestDirtGoesAndStopsStay(t *testing.T) {
 	}
 }
 
+func TestSmallPrintKeepsItsDotsAmongSpecks(t *testing.T) {
+	needsKernels(t)
+	text := prose(18, 14).Threshold(0.5)
+	dirty := noise.Add(text, noise.Specks, 0.01, 1)
+	if lost, all := marksLost(despeckle(t, dirty, layered.Normal).Pattern, text), len(marks.Find(text).Marks); 100*lost > all {
+		t.Errorf("%d of %d marks were lost", lost, all)
+	}
+}
+
+func TestDustIsNoReasonToRemoveAStop(t *testing.T) {
+	needsKernels(t)
+	line := cover(40, "Yours truly")
+	stop := dots(3.5, 1, func(int) (x, y float64) { return 275, 67 })
+	dust := dots(0, 60, func(i int) (x, y float64) { return float64(i * 97 % 600), float64(100 + i*53%120) })
+	got := despeckle(t, marks.Or(marks.Or(line.Threshold(0.5), stop), dust), layered.Normal).Pattern
+	if marksLost(got, stop) > 0 || marksLost(got, dust) < 50 {
+		t.Errorf("%d stops and %d of 60 specks went", marksLost(got, stop), marksLost(got, dust))
+	}
+}
+
 func TestStrengthsRemoveMoreInTurn(t *testing.T) {
 	needsKernels(t)
 	page := marks.Or(texture.NewRect(width, height).Clouds(sampler().Rand, 8, 2, 0.5).Threshold(2),
@@ -144,9 +169,10 @@ func TestStrengthsRemoveMoreInTurn(t *testing.T) {
 func TestFarDirtChangesNothing(t *testing.T) {
 	needsKernels(t)
 	near := noise.Add(ledger(18), noise.Specks, 0.002, 1)
-	far := marks.Or(marks.And(noise.Add(near, noise.Specks, 0.1, 2), where(func(x, _ int) bool { return x > 500 }).Threshold(0.5)), near)
-	left := image.Rect(0, 0, 330, height)
-	if a, b := despeckle(t, near, layered.Normal).Pattern.Crop(left), despeckle(t, far, layered.Normal).Pattern.Crop(left); !a.Equal(b) {
+	left, right := image.Rect(0, 0, 330, height), where(func(x, _ int) bool { return x > 500 }).Threshold(0.5)
+	far := marks.Or(marks.And(noise.Add(near, noise.Specks, 0.1, 2), right), near)
+	a, b := despeckle(t, near, layered.Normal).Pattern.Crop(left), despeckle(t, far, layered.Normal).Pattern.Crop(left)
+	if !a.Equal(b) {
 		t.Errorf("%d pixels depend on dirt far away", a.Distance(b))
 	}
 }

@@ -17,8 +17,8 @@
 // zero and makes one sweep up and down. The answer is the sign of x.
 //
 // A [Network] has a set of weights for each [Part]. [Network.Binarize] uses one on the whole page,
-// much reduced, to tell paper from solid ink and pictures, and another to find the strokes.
-// [Network.Despeckle] uses a third to judge each mark by its surroundings.
+// much reduced, to tell paper from solid ink and pictures, another to find the strokes, and a third to
+// tell pale print from show-through. [Network.Despeckle] uses a fourth to judge each mark by its surroundings.
 //
 // [Builtin] returns a network that is ready to use, and [Train] adapts it to a collection.
 // A Network never changes, and may be used from many goroutines. Recall gives the same

@@ -23,6 +23,7 @@ const (
 	Regions                     // tells paper from solid ink and pictures
 	Dirt                        // tells marks from dirt on a 1-bit page
 	EnlargedStrokes             // finds the ink on a grey page that has been enlarged
+	Sides                       // tells print on the front from the mirrored print of the back
 	partCount
 )
 
@@ -30,7 +31,7 @@ func (p Part) String() string {
 	if p < 0 || p >= partCount {
 		return fmt.Sprintf("Part(%d)", int(p))
 	}
-	return [...]string{"strokes", "fast strokes", "regions", "dirt", "enlarged strokes"}[p]
+	return [...]string{"strokes", "fast strokes", "regions", "dirt", "enlarged strokes", "sides"}[p]
 }
 
 var (
@@ -44,14 +45,16 @@ var (
 	dirtWeights []byte
 	//go:embed builtin/enlarged.weights
 	enlargedWeights []byte
+	//go:embed builtin/sides.weights
+	sideWeights []byte
 
 	builtin = [partCount]*weights{
 		newWeights(strokeWeights), newWeights(fastWeights), newWeights(regionWeights), newWeights(dirtWeights),
-		newWeights(enlargedWeights),
+		newWeights(enlargedWeights), newWeights(sideWeights),
 	}
 	// planes are those of the field that each part reads.
 	planes = [partCount]pyramid.Shape{
-		field.StrokeShape, field.StrokeShape, field.RegionShape, field.DirtShape, field.StrokeShape,
+		field.StrokeShape, field.StrokeShape, field.RegionShape, field.BitShape, field.StrokeShape, field.BitShape,
 	}
 )
 

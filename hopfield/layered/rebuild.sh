@@ -6,5 +6,5 @@ cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 ../internal/corpus/fonts.sh "$work/fonts"
-go run ./internal/pretrain -fonts "$work/fonts" -out "$work" regions dirt strokes fast enlarged
+go run ./internal/pretrain -fonts "$work/fonts" -out "$work" regions dirt sides strokes fast enlarged
 mv "$work"/*.weights builtin/

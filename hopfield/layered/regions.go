@@ -28,7 +28,7 @@ func (n *Network) findRegions(ctx context.Context, survey *field.Survey, options
 		return regions{}, err
 	}
 	channel := func(answer *hopfield.Pattern, pixel image.Point) *hopfield.Pattern {
-		return sample(f.Cells().Size(), func(x, y int) bool { return answer.Ink(2*x+pixel.X, 2*y+pixel.Y) })
+		return sample(squares.Size(), func(x, y int) bool { return answer.Ink(2*x+pixel.X, 2*y+pixel.Y) })
 	}
 	solid := confirmed(channel(answers[1], field.SolidPixel), channel(answers[2], field.SolidPixel), 1)
 	pictures := wholePictures(channel(answers[0], field.PicturePixel), channel(answers[2], field.PicturePixel))
@@ -123,19 +123,9 @@ func wholePictures(likely, sure *hopfield.Pattern) *hopfield.Pattern {
 
 // dither redraws the pictures in ink with their tones, takes them out of nearlyInk, and returns their bounds.
 func (r regions) dither(ink, nearlyInk *hopfield.Pattern, tones *image.Gray, paper int) (bounds []image.Rectangle) {
-	var brightened [256]uint8
-	for level := range brightened { // the paper, with its grain, becomes white
-		brightened[level] = uint8(min(level*255*100/(paper*96), 255))
-	}
 	for _, m := range marks.Find(r.pictures).Marks {
 		box := image.Rectangle{m.Box.Min.Mul(r.side), m.Box.Max.Mul(r.side)}.Intersect(tones.Rect)
-		picture := image.NewGray(image.Rectangle{Max: box.Size()})
-		for y := range box.Dy() {
-			for x, level := range tones.Pix[tones.PixOffset(box.Min.X, box.Min.Y+y):][:box.Dx()] {
-				picture.Pix[y*picture.Stride+x] = brightened[level]
-			}
-		}
-		dots := hopfield.Dither(picture)
+		dots := hopfield.Dither(brighten(tones.SubImage(box).(*image.Gray), paper*96/100)) // the paper, with its grain
 		for y := box.Min.Y; y < box.Max.Y; y++ {
 			for left := box.Min.X; left < box.Max.X; left += r.side {
 				inside := r.pictures.Ink(left/r.side, y/r.side)

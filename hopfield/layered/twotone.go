@@ -12,8 +12,8 @@ import (
 
 // cutTwoTones cuts g at its midpoint if that loses nothing: if it has two flat tones, and others only
 // at the edges between them. Such are an anti-aliased icon, a screenshot, and a 1-bit page saved as JPEG.
-func cutTwoTones(g *image.Gray) (*hopfield.Pattern, bool) {
-	dark, light, flat := toneRange(g)
+// The other arguments are from [toneRange].
+func cutTwoTones(g *image.Gray, dark, light int, flat bool) (*hopfield.Pattern, bool) {
 	if dark == light {
 		const darkestPaper = 80
 		return hopfield.Threshold(g, darkestPaper), true

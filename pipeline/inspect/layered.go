@@ -55,7 +55,7 @@ func (l layeredNetwork) trace(ctx context.Context, part layered.Part) (image.Ima
 
 func (l layeredNetwork) writeText(ctx context.Context, w *bytes.Buffer) error {
 	var rows [][]string
-	for _, part := range []layered.Part{layered.Strokes, layered.FastStrokes, layered.Regions, layered.Dirt} {
+	for _, part := range []layered.Part{layered.Strokes, layered.FastStrokes, layered.Regions, layered.Sides, layered.Dirt} {
 		source := "built-in"
 		if l.network.Trained(part) {
 			source = "trained"

@@ -24,6 +24,7 @@ const (
 	greyStream
 	layoutStream
 	enlargedStream
+	sideStream
 )
 
 func newSheet(fonts *Fonts, side, page int, stream uint64) sheet {

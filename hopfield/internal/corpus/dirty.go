@@ -16,7 +16,7 @@ func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 		clean, dirtChance = s.Threshold(0.5), 1
 	case kind < 14:
 		clean, dirtChance = s.figure(), 0.15
-	case kind < 30:
+	case kind < 32:
 		if s.dotted(); s.Chance(0.2) {
 			s.paragraph(s.strip(0.3), s.LogBetween(14, 40), false)
 		}
@@ -26,19 +26,27 @@ func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 		switch script := s.IntN(100); {
 		case script < 25:
 			s.setLines(s.margins(), s.face(s.fonts.Old, size), size, s.prose)
-		case script >= 37 || !s.foreign(s.margins(), 1.2*size):
+		case script < 33:
+			s.formulae(s.margins(), size)
+		case script >= 52 || !s.foreign(s.margins(), 1.2*size):
 			s.paragraph(s.margins(), size, false)
 		}
 		if s.Chance(0.2) { // light print, whose hairlines break
 			s.Map(func(_ int, v float32) float32 { return 0.78 * v })
 		}
 		clean, dirtChance = s.bilevel(s.Chance(0.15)), 0.85
-	case kind < 80:
+	case kind < 81:
 		h := s.newHand(s.LogBetween(10, 38))
 		h.pen *= s.Between(1, 1.6)
-		s.handwriting(s.margins(), h)
-		clean, dirtChance = s.bilevel(false), 0.45
-	case kind < 83:
+		if s.handwriting(s.margins(), h); s.Chance(0.45) {
+			s.breakUp()
+		}
+		clean, dirtChance = s.bilevel(false), 0.35
+	case kind < 84:
+		pick(s, []func(){s.music, s.music, func() { s.drawing(s.LogBetween(1.3, 3)) }})()
+		s.breakUp()
+		clean, dirtChance = s.bilevel(false), 0.25
+	case kind < 86:
 		s.legend()
 		clean, dirtChance = s.bilevel(false), 0.3
 	default:
@@ -54,6 +62,15 @@ func Dirty(fonts *Fonts, i int) (clean, dirty *hopfield.Pattern) {
 		return clean, noise.Add(clean, noise.Specks, s.LogBetween(0.004, 0.05), s.Uint64())
 	}
 	return clean, damage.Dirt(s.Sampler, clean)
+}
+
+// breakUp pales the ink in patches, so that thin strokes fall into dots and dashes when they are cut to one bit.
+func (s sheet) breakUp() {
+	patches, grain := s.Clouds(s.Rand, s.LogBetween(40, 200), 1, 0), s.Clouds(s.Rand, s.LogBetween(2.5, 9), 1, 0)
+	mean, roughness := s.Amount(0.45, 0.8), s.Amount(0.1, 0.3)
+	s.Map(func(i int, v float32) float32 {
+		return v * texture.Unit(mean+0.2*patches.Values[i]+roughness*grain.Values[i])
+	})
 }
 
 // finest reports whether the sheet's marks are so small that a scanner would lose most of them.

@@ -14,7 +14,7 @@ import (
 func (s sheet) dotted() {
 	pick(s, []func(){
 		s.dottedLines, s.dottedLines, s.dottedLines, s.dottedLines, s.scatterPlot, s.braille, s.stipple,
-		s.dotMatrix, s.dotGrid,
+		s.dotMatrix, s.dotGrid, s.dotGrid, s.dotMap, s.dotMap,
 	})()
 }
 
@@ -74,6 +74,21 @@ func (s sheet) scatterPlot() {
 		origin, pen := complex(s.Between(0, 0.2), s.Between(0.8, 1))*complex(s.side(), 0), s.LogBetween(1, 3)
 		s.line(origin, origin+complex(s.side(), 0), pen)
 		s.line(origin, origin-complex(0, s.side()), pen)
+	}
+}
+
+// dotMap draws towns or stars: a few discs of two to four sizes, some with a name.
+func (s sheet) dotMap() {
+	sizes := make([]float64, 2+s.IntN(3))
+	for i := range sizes {
+		sizes[i] = s.LogBetween(4.5, 13)
+	}
+	face, named := s.face(s.fonts.Body, s.LogBetween(14, 28)), s.Between(-0.1, 0.3)
+	for range int(s.LogBetween(5, 50)) {
+		at, size := s.anywhere(), pick(s, sizes)
+		if s.line(at, at, size); s.Chance(named) {
+			s.write(face, real(at)+size, imag(at), s.prose())
+		}
 	}
 }
 
@@ -140,15 +155,18 @@ func (s sheet) dotMatrix() {
 	}
 }
 
-// dotGrid draws a regular lattice: a light screen, or dotted paper.
+// dotGrid draws a regular lattice: a light screen, which may be worn and printed over, or dotted paper.
 func (s sheet) dotGrid() {
 	size := s.LogBetween(1, 4)
 	dot, area := s.marker(size), s.box(0.3, 1)
 	step := cmplx.Rect(1+size*s.LogBetween(1.8, 8), pick(s, []float64{0, math.Pi / 4, s.Float64()}))
-	count := int(1.5 * s.side() / cmplx.Abs(step))
+	count, worn := int(1.5*s.side()/cmplx.Abs(step)), s.Between(-0.3, 0.4)
+	if s.Chance(0.35) {
+		s.paragraph(s.Bounds(), s.LogBetween(18, 40), false)
+	}
 	for i := range 4 * count * count {
 		at := step * complex(float64(i%(2*count)-count), float64(i/(2*count)-count))
-		if image.Pt(int(real(at)), int(imag(at))).In(area) {
+		if image.Pt(int(real(at)), int(imag(at))).In(area) && !s.Chance(worn) {
 			dot(at)
 		}
 	}

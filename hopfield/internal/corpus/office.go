@@ -12,7 +12,7 @@ import (
 // office is a modern page: print in several inks, rules, cells, panels, shapes and pictures.
 func (l *leaf) office() {
 	l.focus = l.LogBetween(0.25, 1.1)
-	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(l.palest(), 0.95), l.Amount(0.75, 0.98)}),
+	l.newPaper(l.Amount(0.65, 1.08), pick(l.sheet, []float32{l.Amount(0.2, 0.95), l.Amount(0.75, 0.98)}),
 		l.LogBetween(0.05, 0.8))
 	size, often := l.LogBetween(9+10*l.focus, 64), 1.0
 	if l.whole {
@@ -22,10 +22,9 @@ func (l *leaf) office() {
 		l.paper.Shadow()
 	}
 	if l.Chance(0.25) {
-		back, paper := l.fresh(), l.paper
+		back := l.fresh()
 		back.paragraph(l.margins(), max(size, 18), false)
-		paper.Ink *= 0.55
-		paper.ShowThrough(back.Mirror(), l.focus)
+		l.printedBack(back, l.Amount(0.05, 0.36)*l.paper.Ink, math.Hypot(l.focus, l.LogBetween(0.7, 2.6)))
 	}
 	text := l.fresh()
 	switch kind := l.IntN(100); {
@@ -71,15 +70,19 @@ func (l *leaf) office() {
 			insets = append(insets, func() { inset.draw(inset.area, size) })
 		}
 	}
+	outlines, pen := l.fresh(), l.IntN(4)
 	for range 4 * l.IntN(2) {
 		if cell := l.panelBox(size); l.Chance(0.4*often) && take(cell) {
 			l.shade(cell, l.Amount(0.3+0.5*float64(1-l.paper.Ink), 0.92))
+			outlines.Paint(cell, 1)
+			outlines.Paint(cell.Inset(pen), 0)
 			if cell.Dy() < 3*int(size) || l.Chance(0.5) {
 				text.Paint(cell.Inset(-3), 0)
 				text.paragraph(l.labelled(cell), size, false)
 			}
 		}
 	}
+	text.add(outlines.Field)
 	l.lay(text.Field, ink{l.paper.Ink, l.Amount(0, 0.1), l.LogAmount(0.01, 0.1), printOutline})
 	for _, draw := range insets {
 		draw()
@@ -95,10 +98,10 @@ func (l *leaf) office() {
 		}
 		l.lay(rules.Field, ink{pick(l.sheet, []float32{0.95, 0.9, l.Amount(0.25, 0.9)}), 0.02, 0.02, printOutline})
 	}
+	if len(taken) == 0 && l.Chance(0.25) {
+		l.stamp()
+	}
 }
-
-// palest returns the least darkness of print. Paler print that is as soft cannot be told from show-through.
-func (l *leaf) palest() float64 { return 0.1 + 0.35*max(l.focus, 0.3) }
 
 // labelled returns the part of a cell or a panel that has text, which often leaves one end empty.
 func (l *leaf) labelled(area image.Rectangle) image.Rectangle {
@@ -116,7 +119,7 @@ func (l *leaf) secondInk(area image.Rectangle, size float64) {
 	note := l.fresh()
 	if l.Chance(0.5) {
 		note.paragraph(area, size*l.LogBetween(0.8, 1.6), false)
-		l.lay(note.Field, ink{l.Amount(l.palest(), 0.95), 0.02, 0.02, printOutline})
+		l.lay(note.Field, ink{l.LogAmount(0.11, 0.95), 0.02, 0.02, printOutline})
 		return
 	}
 	h := l.newHand(l.LogBetween(10, 28))
@@ -169,12 +172,17 @@ func (l *leaf) panel(area image.Rectangle, size float64) {
 	if area.Dy() > 4*int(size) && l.Chance(0.4) {
 		letters.Paint(l.strip(l.Between(0.2, 0.5)), 0)
 	}
+	if area.Dy() > 200 && l.Chance(0.35) { // a blueprint, or a blackboard
+		letters.keepOnly(l.strip(0.3))
+		letters.drawing(l.LogBetween(1, 3))
+		letters.keepOnly(area.Inset(4))
+	}
 	ground, light := l.Amount(0.03, 0.25), l.Amount(0.97, 1.08)
 	if letters.Threshold(0.4).InkCount() > 20 && l.Chance(0.6) { // with no letters, a pale panel is only a shaded cell
 		ground = l.Amount(0.2, 0.75)
 	}
-	if ground < 0.3 && l.Chance(0.35) {
-		light = ground + l.Amount(0.18, 0.6)
+	if ground < 0.3 && l.Chance(0.45) {
+		light = ground + l.LogAmount(0.09, 0.6)
 	}
 	inside, soft := l.soft(area), letters.Blur(l.focus)
 	for i, v := range inside.Values {

@@ -23,52 +23,6 @@ func (l *leaf) show(area image.Rectangle, tones texture.Field) {
 	l.picture.Paint(area, 1)
 }
 
-// photograph has the statistics of a real one: shaded, textured objects of all
-// sizes that hide one another, over a smooth background.
-func (l *leaf) photograph(area image.Rectangle, _ float64) {
-	scale := float64(area.Dx()+area.Dy()) / 2
-	tones := l.Clouds(l.Rand, scale*l.LogBetween(0.15, 0.6), 6, l.Between(0.4, 0.72))
-	if l.Chance(0.5) { // a smooth sky or wall behind a skyline
-		skyline, level := l.Clouds(l.Rand, scale/3, 3, 0.4), float64(area.Min.Y)+float64(area.Dy())*l.Between(0.15, 0.7)
-		sky := l.Blank().AddStreaks(l.Rand, l.LogBetween(0.05, 0.6), scale/3, scale/l.LogBetween(3, 20))
-		light := l.Amount(-0.5, 2)
-		tones.Fill(func(x, y int) float32 {
-			if above := float32((level-float64(y))/scale) + 0.08*skyline.At(x, y); above > 0 {
-				return light + sky.At(x, y) - above
-			}
-			return tones.At(x, y) - 0.3
-		})
-	}
-	streaks := l.LogBetween(0.25, 4)
-	tones.AddStreaks(l.Rand, l.LogBetween(0.03, 0.4), 10*streaks, 10/streaks)
-	shading, detail := l.Clouds(l.Rand, scale/5, 2, 0.5), l.Clouds(l.Rand, l.LogBetween(3, 14), 3, 0.8)
-	for range l.IntN(4) * l.IntN(30) {
-		x0, y0 := area.Min.X+l.IntN(area.Dx()), area.Min.Y+l.IntN(area.Dy())
-		radius, turn := scale*l.LogBetween(0.02, 0.35), cmplx.Rect(1,
-			pick(l.sheet, []float64{0, l.Between(0, math.Pi)}))
-		flatness, square := l.LogBetween(1, 5), l.Chance(0.4)
-		tone, shade, rough := float32(1.2*l.NormFloat64()), l.Amount(-0.6, 0.6), l.LogAmount(0.02, 0.7)
-		box := image.Rect(x0, y0, x0, y0).Inset(-int(1.5 * radius)).Intersect(l.Bounds())
-		for y := box.Min.Y; y < box.Max.Y; y++ {
-			for x := box.Min.X; x < box.Max.X; x++ {
-				i, at := y*l.Width+x, turn*complex(float64(x-x0)/radius, float64(y-y0)/radius)
-				u, v := real(at)*flatness, imag(at)
-				if square && u*u < 1 && v*v < 1 || u*u+v*v < 1+0.3*float64(shading.Values[i]) {
-					tones.Values[i] = tone + shade*(shading.Values[i]+float32(v)) + rough*detail.Values[i]
-				}
-			}
-		}
-	}
-	mean, contrast := l.Amount(0.15, 0.66), l.Amount(0.12, 0.36)
-	tones.Map(func(_ int, v float32) float32 { return max(mean+contrast*v, 0.06+0.02*v) })
-	if l.Chance(0.3) { // lettering, or other fine bright or dark detail
-		detail, tone := l.fresh(), pick(l.sheet, []float32{0.05, 1})
-		detail.paragraph(l.box(0.1, 0.4), l.LogBetween(14, 50), false)
-		tones.Map(func(i int, v float32) float32 { return v + (tone-v)*detail.Values[i] })
-	}
-	l.show(area, tones.Blur(l.LogBetween(0.4, 2)))
-}
-
 // engraving draws a picture in lines: hatching that follows the forms, and closes up to black in the shadows.
 func (s sheet) engraving(area image.Rectangle) {
 	tones, forms := s.Clouds(s.Rand, s.LogBetween(25, 120), 4, 0.6), s.Clouds(s.Rand, s.LogBetween(40, 150), 2, 0.3)

@@ -21,9 +21,18 @@ receive require supply très déjà été français où naïve über größer sc
 and/or e.g. — [12] x² 50% $4 &`)
 
 // alphabets are runs of letters: Greek, Cyrillic, joined Arabic, Hebrew, Devanagari, kana and kanji.
-var alphabets = []struct{ first, count rune }{
-	{'α', 24}, {'а', 32}, {0xfe8f, 100}, {0xfe8f, 100}, {'א', 27}, {0x905, 72}, {'あ', 80}, {0x4e00, 2000},
+// Some have a run of vowel points, which take no room of their own.
+var alphabets = []struct{ first, count, firstPoint, points rune }{
+	{first: 'α', count: 24}, {first: 'а', count: 32}, {first: 0xfe8f, count: 100}, {0xfe8f, 100, 0x64b, 8},
+	{'א', 27, 0x5b0, 13}, {'א', 27, 0x5b0, 9}, {first: 0x905, count: 72}, {first: 'あ', count: 80},
+	{first: 0x4e00, count: 2000},
 }
+
+// Signs, and those of them that are nothing but dots.
+var (
+	signs       = []rune("=+−÷×′″≐≈<>±∞∑Σ∫∂√°;!*^~ẋẏÿäżṡ¹²³₁₂ᵢ")
+	dottedSigns = []rune("·:∴∵∷…⋯⋮⋱")
+)
 
 // paragraph fills area with lines of print, size pixels to the em.
 func (s sheet) paragraph(area image.Rectangle, size float64, hinted bool) {
@@ -51,14 +60,41 @@ func (s sheet) paragraph(area image.Rectangle, size float64, hinted bool) {
 
 // foreign fills area with a script other than Latin, if it finds a face for one.
 func (s sheet) foreign(area image.Rectangle, size float64) bool {
+	alphabet := pick(s, alphabets)
 	for range 12 {
-		alphabet, face := pick(s, alphabets), s.face(s.fonts.World, size)
+		face := s.face(pick(s, [][]Font{s.fonts.World, s.fonts.World, s.fonts.Body}), size)
 		if hasGlyph(face, alphabet.first) {
-			s.setLines(area, face, size, func() string { return s.letters(alphabet.first, alphabet.count) })
+			pointed := s.Between(-0.3, 1.3)
+			s.setLines(area, face, size, func() string {
+				var word []rune
+				for _, letter := range s.letters(alphabet.first, alphabet.count) {
+					if alphabet.points > 0 && s.Chance(pointed) { // these scripts run leftward, so the point is set first
+						word = append(word, alphabet.firstPoint+s.Int32N(alphabet.points))
+					}
+					word = append(word, letter)
+				}
+				return string(word) + s.stop()
+			})
 			return true
 		}
 	}
 	return false
+}
+
+// stop is now and then a full stop or a colon, which some printers set off by a space.
+func (s sheet) stop() string {
+	if s.Chance(0.85) {
+		return ""
+	}
+	return pick(s, []string{".", " . ", " .  ", " : "})
+}
+
+// formulae fills area with lone letters, figures and signs, many of which are made of dots.
+func (s sheet) formulae(area image.Rectangle, size float64) {
+	s.setLines(area, s.face(s.fonts.Body, size), size, func() string {
+		sign := string(pick(s, pick(s, [][]rune{signs, dottedSigns})))
+		return pick(s, []string{sign, sign, s.letters('a', 26)[:1] + sign, fmt.Sprintf("%.2g", s.LogBetween(0.1, 99))})
+	})
 }
 
 func hasGlyph(face font.Face, r rune) bool {

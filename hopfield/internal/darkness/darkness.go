@@ -24,10 +24,13 @@ type Row struct {
 	High, Low, Paper []uint8
 	// Ground is what the pixels are measured against nearby. It is Paper, unless that is itself ink.
 	Ground []uint8
-	// Scales have in their three low bytes the page's ground, the page's unit, and the least unit nearby.
-	// No unit is zero.
+	// Scales are from [Scale].
 	Scales []uint32
 }
+
+// Scale packs the page's ground at a cell, the page's unit there, and the least unit nearby, into
+// the three low bytes. No unit may be zero.
+func Scale(ground, unit, leastUnit int) uint32 { return uint32(ground | unit<<8 | leastUnit<<16) }
 
 // Measure sets three planes of cells: each pixel's darkness on the page's scale; the same against its Ground, in
 // units of Low's; and Paper, Low and High on the page's scale, with Low against Paper in units of 5/8 of Paper.

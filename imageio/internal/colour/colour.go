@@ -1,10 +1,12 @@
 // Package colour gives writing that differs from its ground mostly in colour a
-// contrast in grey as well: yellow on white, blue on black, red on green.
+// contrast in grey as well: yellow on white, blue on black, red on green. It does so too
+// for a coloured stamp over print, whose luma is that of show-through.
 //
 // No one mix of channels suits a page with cells of several colours, so each
 // mark is judged against its own ground, on a reduced copy of the page:
 //
-//  1. Find the tiles with a sharp change of colour that luma does not show.
+//  1. Find the tiles with a sharp change of colour that luma does not show,
+//     or to a hue that paper never has.
 //     Most pages have none, and are left at that.
 //  2. Near those, find the grounds: colours that fill most of a window, with
 //     everything of the same colour that joins them. Grounds never change.
@@ -65,7 +67,8 @@ func (t tint) excess(ground tint, luma int) int {
 	return excess
 }
 
-// dye returns the distance in chroma from the greys, creams and browns, which lie along one ray from neutral.
+// dye returns the distance in chroma from the greys, creams and browns, which lie along
+// the ray from neutral in the direction (−4, 3)/5.
 func (t tint) dye() int {
 	cb, cr := t.cb-neutral, t.cr-neutral
 	if along := 3*cr - 4*cb; along > 0 {
@@ -104,7 +107,7 @@ type cell struct {
 	seam     bool  // whether it lies where two grounds meet
 	seen     bool  // whether its mark has been judged
 	searched bool  // whether it is near enough to a sharp change to have a colour
-	leftmost bool
+	leftmost bool  // whether it starts a row
 	ground   int32 // one more than the tile that holds its ground's colour, or 0
 }
 

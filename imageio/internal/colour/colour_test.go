@@ -167,8 +167,11 @@ func TestWhatIsNotWritingKeepsItsLuma(t *testing.T) {
 	}
 	for name, paint := range map[string]func(x, y int) rgb{
 		"black on cream": written(black, even(rgb{245, 240, 220})),
-		"a highlight":    written(black, highlight),
-		pencil:           written(rgb{140, 140, 140}, highlight),
+		"a narrow highlight": written(black, func(x, y int) rgb {
+			return map[bool]rgb{true: {255, 130, 190}, false: white}[y%60 > 32 && y%60 <= 40 && x > 40 && x < 400]
+		}),
+		"a highlight": written(black, highlight),
+		pencil:        written(rgb{140, 140, 140}, highlight),
 		"an empty field": func(x, y int) rgb {
 			return map[bool]rgb{true: yellow, false: white}[x > 50 && x < 300 && y%100 > 75]
 		},

@@ -22,10 +22,11 @@ type mark struct {
 type shape struct {
 	bounds    image.Rectangle
 	depth     int // of its deepest cell
-	depths    int // of all its cells together
+	depthSum  int // of all its cells together
 	area      int
-	ink       int // its cells of another, stronger ink
-	rim, torn int // its contacts with other cells, and those of them that are with seams
+	ink       int  // its cells of another, stronger ink
+	band      bool // whether its colour lies in one long, level band, as a highlighter's does
+	rim, torn int  // its contacts with other cells, and those of them that are with seams
 }
 
 // findMarks returns the marks that have some colour and the shape of writing.
@@ -56,7 +57,7 @@ func (p *page) gather(free []int32, i int32) (m mark, s shape) {
 		i := m.cells[next]
 		c := &p.cells[i]
 		s.bounds, s.depth = s.bounds.Union(p.around(i, 0)), max(s.depth, int(c.depth))
-		s.area, s.depths = s.area+1, s.depths+int(c.depth)
+		s.area, s.depthSum = s.area+1, s.depthSum+int(c.depth)
 		for j, near := range p.each(p.around(i, 1)) {
 			switch {
 			case near.ground == 0: // beyond the search, or deep in a picture
@@ -81,7 +82,7 @@ func (p *page) gather(free []int32, i int32) (m mark, s shape) {
 			black++
 		}
 	}
-	if 2*black > s.ink && m.ground.isPaper() {
+	if s.band = p.isBand(m); 2*black > s.ink && m.ground.isPaper() && !s.band {
 		m = mark{cells: slices.DeleteFunc(m.cells, p.besideInk), overprint: true}
 		p.measure(&m)
 	}
@@ -114,6 +115,17 @@ func (p *page) measure(m *mark) {
 // isInk reports whether t is black or nearly so, on a much lighter ground.
 func isInk(t, ground tint) bool { return ground.y-t.y >= inkContrast && 2*t.y < ground.y }
 
+func (p *page) isBand(m mark) bool {
+	var coloured image.Rectangle
+	for _, i := range m.cells {
+		if 2*p.cells[i].tint().distance(m.ground) > m.shift.distance(tint{}) {
+			coloured = coloured.Union(p.around(i, 0))
+		}
+	}
+	const tallest = 24 // cells, which allows for a skewed page
+	return coloured.Dy() <= tallest && coloured.Dx() >= 4*coloured.Dy()
+}
+
 // besideInk reports whether a cell is black ink or near it, whose fringes say nothing of a mark's colour.
 func (p *page) besideInk(i int32) bool {
 	ground := p.groundOf(&p.cells[i])
@@ -142,7 +154,7 @@ func (s shape) isWriting(m mark) bool {
 	stain := s.depth >= broad && m.excess <= faintest
 	picture := s.depth == deepest || 4*s.torn > s.rim
 	// A stamp over print is broad only where the two cross, and leaves most of its bounds empty.
-	lines := 2*s.depths < 7*s.area && 2*s.area < size.X*size.Y
+	lines := !s.band && 2*s.depthSum < 7*s.area && 2*s.area < size.X*size.Y
 	highlight := s.depth >= broad && 32*s.ink >= s.area && !lines
 	emptyField := s.depth >= broad && size.X >= 2*size.Y && 4*s.area >= 3*size.X*size.Y
 	return !stain && !picture && !highlight && !emptyField

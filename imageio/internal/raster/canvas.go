@@ -102,7 +102,7 @@ func spread(dst, src []byte, step int) {
 // Pixels returns the page. If it has two 16-bit values that are one at eight
 // bits, they come out one level apart. If it shows nothing over white, it is laid over black.
 func (c *Canvas) Pixels() Pixels {
-	if c.alpha != nil && bytes.Count(c.alpha.Pix, []byte{0}) < len(c.alpha.Pix) {
+	if c.alpha != nil && hasClearGround(bytes.Count(c.alpha.Pix, []byte{0}), len(c.alpha.Pix)) {
 		return Pixels{Grey: c.alpha}
 	}
 	if c.low == nil {
@@ -116,14 +116,23 @@ func (c *Canvas) Pixels() Pixels {
 	return c.pixels
 }
 
+// hasClearGround reports whether a white page with so many clear pixels is marks on a clear ground,
+// and not a blank sheet with clear corners.
+func hasClearGround(unseen, all int) bool { return all <= 8*unseen && unseen < all }
+
 // Bilevel returns the pixels of a page of one 1-bit sample.
 func (l Layout) Bilevel(bits *hopfield.Pattern) Pixels {
 	l.Depth = 1
 	c := newConverter(l)
 	unset, set := c.table[0], c.table[255]
-	// Both values are in use, and show only over black, as in [Canvas.Pixels].
-	if unset.Y == 255 && set.Y == 255 && c.clear[0] != c.clear[255] && bits.InkCount()%bits.Len() != 0 {
-		unset.Y, set.Y = ^c.clear[0], ^c.clear[255]
+	if unset.Y == 255 && set.Y == 255 && c.clear[0] != c.clear[255] {
+		unseen := bits.InkCount()
+		if c.clear[0] > c.clear[255] {
+			unseen = bits.Len() - unseen
+		}
+		if hasClearGround(unseen, bits.Len()) { // over black, as in [Canvas.Pixels]
+			unset.Y, set.Y = ^c.clear[0], ^c.clear[255]
+		}
 	}
 	return TwoColours(bits, unset, set)
 }

@@ -11,8 +11,8 @@ func Row(g *image.Gray, y int) []byte { return g.Pix[y*g.Stride:][:g.Rect.Max.X]
 // NewGrey returns a black image of the given size.
 func NewGrey(size image.Point) *image.Gray { return image.NewGray(image.Rectangle{Max: size}) }
 
-// FromImage returns img laid over white. The result may share img's chroma, but
-// never its luma.
+// FromImage returns img as a [Canvas] lays it over a ground. The result may share img's
+// chroma, but never its luma.
 func FromImage(img image.Image) Pixels {
 	bounds := img.Bounds()
 	size := bounds.Size()

@@ -58,7 +58,7 @@ func Ink(tones *image.Gray, result *hopfield.Pattern) *hopfield.Pattern {
 		var word uint64 // each cell's byte enters at the top
 		for x, limit := range limits {
 			word = word>>8 | packed.BytesBelow(eightAt(row, x*cellSide), limit)<<56
-			words[x>>3] = word >> (^x & 7 * 8)
+			words[x>>3] = word >> (8 * (7 - x&7)) // past the bytes that have yet to enter
 		}
 	}
 

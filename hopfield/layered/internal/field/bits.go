@@ -10,10 +10,10 @@ import (
 	"github.com/hopdenoise/hopdenoise/hopfield/packed"
 )
 
-// DirtShape has the plane of [Bits].
-var DirtShape = pyramid.Shape{Near: 1}
+// BitShape has the plane of [Bits].
+var BitShape = pyramid.Shape{Near: 1}
 
-// Bits returns the dirt network's field: the page itself, of which the given blocks are to be decided.
+// Bits returns the field of the dirt and side networks: the page itself, of which the given blocks are to be decided.
 func Bits(page, active *hopfield.Pattern) pyramid.Field {
 	return pyramid.Field{Size: page.Size(), Active: active, Blank: []uint32{0}, Fill: func(
 		dst *pyramid.Grid, area image.Rectangle) {
@@ -59,6 +59,19 @@ func Grounds(page *hopfield.Pattern) (black, white *hopfield.Pattern) {
 		}
 	}
 	return black, white
+}
+
+// Inked returns the blocks that have any ink.
+func Inked(page *hopfield.Pattern) *hopfield.Pattern {
+	blocks := hopfield.NewPattern(packed.CeilDiv(page.Width(), BlockPixels), packed.CeilDiv(page.Height(), BlockPixels))
+	ink := inkByBlock(page)
+	for y := range blocks.Height() {
+		for i, row := 0, blocks.Row(y); i < page.Stride(); i++ {
+			blank := packed.BytesBelow(binary.LittleEndian.Uint64(ink[8*(y*page.Stride()+i):]), 1)
+			row[i/8] |= (blank ^ 255) << (i % 8 * 8)
+		}
+	}
+	return blocks
 }
 
 // inkByBlock counts the ink of each block, in rows of eight blocks for each word.

@@ -33,9 +33,10 @@ func (s Strokes) Fill(dst *pyramid.Grid, area image.Rectangle) {
 	for i := range area.Dy() {
 		y := area.Min.Y + i
 		upper, lower := rowPair(s.tones, y)
+		papers := w.paper.row(i)
 		row := darkness.Row{
 			Upper: upper[2*area.Min.X:], Lower: lower[2*area.Min.X:], Scales: scales[skipped:][:n],
-			High: w.high.row(i + windowRadius)[windowRadius:], Low: w.low.row(i), Paper: w.paper.row(i), Ground: w.paper.row(i),
+			High: w.high.row(i + windowRadius)[windowRadius:], Low: w.low.row(i), Paper: papers, Ground: papers,
 		}
 		if s.measureBlocks(scales, contexts, area.Min.X/side, y) {
 			row.Ground = s.groundsOnSolid(row, area.Min.X, y)
@@ -76,7 +77,7 @@ func (s *Strokes) measureBlocks(scales, contexts []uint32, first, y int) (anySol
 		a, b, c, units, context := left, middle, right, ground.units, ground.context|s.byDarkNearby[nearby[block]]
 		if solids[block>>6]>>(block&63)&1 != 0 {
 			paper := uint32(s.Paper)
-			a, b, c, units, anySolid = 8*paper, 8*paper, 8*paper, units&^0xff00|paper<<8, true
+			a, b, c, units, anySolid = 8*paper, 8*paper, 8*paper, ground.solidUnits, true
 			context |= cell(pyramid.FieldUnit, 0, 0, 0)
 		}
 		scales[0], scales[1] = units|(3*a+5*b+32)/64, units|(a+7*b+32)/64
@@ -89,15 +90,16 @@ func (s *Strokes) measureBlocks(scales, contexts []uint32, first, y int) (anySol
 
 // blockTables have what a block's ground and its darkest tone nearby give to a [darkness.Row] and to blockPlane.
 type blockTables struct {
-	byGround     [256]struct{ units, context uint32 }
+	byGround     [256]struct{ units, solidUnits, context uint32 }
 	byDarkNearby [256]uint32
 }
 
 func newBlockTables(paper, ink int) *blockTables {
 	t := new(blockTables)
 	for level := range 256 {
-		unit := max(max(level, dimmest)*ink/255, 6)
-		t.byGround[level].units = uint32(unit<<8 | max(unit/5, 8)<<16)
+		unit := max(max(level, darkness.Dimmest)*ink/255, 6)
+		t.byGround[level].units = darkness.Scale(0, unit, max(unit/5, 8))
+		t.byGround[level].solidUnits = darkness.Scale(0, paper, max(unit/5, 8))
 		t.byGround[level].context = cell(0, 48*level/paper, 0, ink/4)
 		t.byDarkNearby[level] = cell(0, 0, pyramid.FieldUnit*level/ink, 0)
 	}

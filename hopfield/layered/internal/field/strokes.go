@@ -60,7 +60,7 @@ func (s *Survey) Strokes(solid *hopfield.Pattern, shaded ...Shade) Strokes {
 		row, lows := dark.row(y), s.blocks.low.row(y)
 		for x, level := range ground.row(y) {
 			if !solid.Ink(x, y) {
-				row[x] = uint8(255 * uint32(level-lows[x]) / max(uint32(level), dimmest))
+				row[x] = uint8(255 * uint32(level-lows[x]) / max(uint32(level), darkness.Dimmest))
 			}
 		}
 	}
@@ -79,16 +79,27 @@ func (s *Survey) Strokes(solid *hopfield.Pattern, shaded ...Shade) Strokes {
 	return measured.WithInk(max(quantile(weights, 82), faintest))
 }
 
+// DarkerThan returns the blocks that are solid, or whose darkest tone is more than so many 255ths below their paper.
+func (s Strokes) DarkerThan(least int) *hopfield.Pattern {
+	blocks := s.solid.Clone()
+	for y := range s.dark.height {
+		words := blocks.Row(y)
+		for x, dark := range s.dark.row(y) {
+			words[x>>6] |= uint64(least-int(dark)) >> 63 << (x & 63) // the sign bit
+		}
+	}
+	return blocks
+}
+
+// Darkness returns a view of how far the darkest tone of each block in an area is below its paper, in 255ths.
+func (s Strokes) Darkness(blocks image.Rectangle) *image.Gray {
+	return &image.Gray{Pix: s.dark.pix[blocks.Min.Y*s.dark.width+blocks.Min.X:], Stride: s.dark.width, Rect: blocks}
+}
+
 // Field returns the stroke network's field.
 func (s Strokes) Field() pyramid.Field {
 	// A block is blank if nothing in it is 4% darker than the paper, nor a seventh as dark as the page's ink.
-	active, least := s.solid.Clone(), min(10, s.Ink/7)
-	for y := range s.dark.height {
-		words := active.Row(y)
-		for x, dark := range s.dark.row(y) {
-			words[x>>6] |= uint64(least-int(dark)) >> 63 << (x & 63)
-		}
-	}
+	active := s.DarkerThan(min(10, s.Ink/7))
 	const paper = darkness.Paper * 0x01010101
 	return pyramid.Field{
 		Size: s.tones.Rect.Size(), Fill: s.Fill, Active: active,

@@ -42,6 +42,9 @@ func (s *Survey) Blocks() *hopfield.Pattern {
 // RegionShape has the planes of [Squares.Field].
 var RegionShape = pyramid.Shape{Near: 2}
 
+// RegionCrop is the side in cells of the crops that the region network learns from.
+const RegionCrop = 128
+
 // The pixels of a cell of the region network's answer.
 var (
 	SolidPixel   = image.Pt(0, 0)
@@ -67,9 +70,13 @@ func (s *Survey) Squares() Squares {
 }
 
 // Field returns the field from which the region network tells paper, solid ink and pictures apart. It has a cell
-// for each square.
+// for each square. A small page is padded with zeros to [RegionCrop], as it is in training.
 func (b Squares) Field() pyramid.Field {
 	fill := func(dst *pyramid.Grid, area image.Rectangle) {
+		for i := range RegionShape.Planes() * area.Dy() {
+			clear(dst.At(i/area.Dy(), 0, i%area.Dy())[:area.Dx()])
+		}
+		area = area.Intersect(image.Rectangle{Max: b.Size()})
 		for y := range area.Dy() {
 			levels, contrasts := dst.At(0, 0, y), dst.At(1, 0, y)
 			for x := range area.Dx() {
@@ -77,17 +84,18 @@ func (b Squares) Field() pyramid.Field {
 				mean, high, low := int(b.mean.pix[i]), int(b.high.pix[i]), int(b.low.pix[i])
 				// Roots spread the small contrasts of grain and faint ink over more states.
 				root := func(contrast int) int {
-					return int(math.Sqrt(float64(64 * 64 * contrast / max(high, dimmest))))
+					return int(math.Sqrt(float64(64 * 64 * contrast / max(high, darkness.Dimmest))))
 				}
 				levels[x] = cell(60*mean/b.paper, 60*high/b.paper, 60*low/b.paper, mean/4)
 				contrasts[x] = cell(root(high-mean), root(mean-low), root(high-low), b.paper/4)
 			}
 		}
 	}
-	return pyramid.Field{Size: image.Pt(2*b.mean.width, 2*b.mean.height), Fill: fill}
+	return pyramid.Field{Size: image.Pt(max(b.mean.width, RegionCrop), max(b.mean.height, RegionCrop)).Mul(2), Fill: fill}
 }
 
-const dimmest = darkness.Dimmest
+// Size returns the number of squares across and down.
+func (b Squares) Size() image.Point { return image.Pt(b.mean.width, b.mean.height) }
 
 // cell packs four states, limited to the highest.
 func cell(a, b, c, d int) uint32 {

@@ -54,12 +54,15 @@ func regions(fonts *corpus.Fonts, i int) *task.Page { return task.Regions(corpus
 
 func dirt(fonts *corpus.Fonts, i int) *task.Page { return task.Dirt(corpus.Dirty(fonts, i)) }
 
+func sides(fonts *corpus.Fonts, i int) *task.Page { return task.Sides(corpus.Sides(fonts, i)) }
+
 var recipes = map[string]recipe{
 	"strokes":  {field.StrokeShape, []int{16, 32, 48, 64, 64}, strokes, 9000, task.CropPixels / 2, 0.03, 50_000},
-	"fast":     {field.StrokeShape, []int{8, 12, 16, 24}, strokes, 5000, task.CropPixels / 2, 0.03, 15_000},
+	"fast":     {field.StrokeShape, []int{8, 12, 16, 24}, strokes, 5000, task.CropPixels / 2, 0.03, 50_000},
 	"enlarged": {field.StrokeShape, []int{16, 32, 48, 64, 64}, enlarged, 4000, task.CropPixels / 2, 0.1, 20_000},
-	"regions":  {field.RegionShape, []int{12, 16, 24, 32, 32, 32}, regions, 5000, 128, 0.05, 16_000},
-	"dirt":     {field.DirtShape, []int{16, 32, 48, 64, 64}, dirt, 40_000, task.CropPixels / 2, 0.06, 50_000},
+	"regions":  {field.RegionShape, []int{12, 16, 24, 32, 32, 32}, regions, 7000, field.RegionCrop, 0.05, 40_000},
+	"dirt":     {field.BitShape, []int{16, 20, 32, 48, 48}, dirt, 40_000, task.CropPixels / 2, 0.06, 50_000},
+	"sides":    {field.BitShape, []int{8, 16, 24, 32, 32}, sides, 30_000, task.CropPixels / 2, 0.06, 50_000},
 }
 
 var (
@@ -77,7 +80,7 @@ func main() {
 	for _, name := range flag.Args() {
 		r, ok := recipes[name]
 		if !ok {
-			log.Fatal("usage: pretrain -fonts DIR [flags] strokes|fast|enlarged|regions|dirt ...")
+			log.Fatal("usage: pretrain -fonts DIR [flags] strokes|fast|enlarged|regions|dirt|sides ...")
 		}
 		r.batches, r.pages = int(*length*float64(r.batches)), cmp.Or(*pages, r.pages)
 		if err := r.run(context.Background(), name); err != nil {

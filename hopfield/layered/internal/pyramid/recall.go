@@ -59,7 +59,7 @@ func (c *Circuit) Recall(
 	cores, blank := c.cores(field.Cells(), parallel.Workers(schedule.Workers)), c.findBlank(field)
 	err := parallel.For(ctx, schedule.Workers, len(cores), func(_, i int) {
 		t, core := c.tiles.Get().(*tile), cores[i]
-		defer c.tiles.Put(t)
+		defer t.release()
 		// A pixel depends on the top neuron before its own, which reads as far again.
 		margin := image.Pt(max(2*c.Stride(), stripWidth), 2*c.Stride())
 		area := image.Rectangle{core.Min.Sub(margin), core.Max.Add(margin)}.Intersect(field.Cells())

@@ -21,8 +21,8 @@ type blankPaper struct {
 	// near has, for each layer l, the blocks within 2ˡ cells of an active one. A neuron over any
 	// other block sees only blank paper on the way up, and no active pixel depends on it on the way down.
 	near [mostLayers]*hopfield.Pattern
-	// rest has each layer's states over blank paper on the way up, by plane.
-	rest [][]uint32
+	// states has each layer's states over blank paper on the way up, by plane.
+	states [][]uint32
 }
 
 // findBlank returns nil if the field has nothing to skip.
@@ -30,15 +30,15 @@ func (c *Circuit) findBlank(field Field) *blankPaper {
 	if field.Active == nil {
 		return nil
 	}
-	side := 4 * c.Stride() // the middle is then beyond the reach of the edges
+	side := 4 * c.Stride() // position (4, 4) of each layer but the top is then beyond the reach of the edges
 	t := c.tiles.Get().(*tile)
-	defer c.tiles.Put(t)
+	defer t.release()
 	t.start(func(dst *Grid, area image.Rectangle) {
 		for i := range area.Dy() * len(field.Blank) {
 			conv.Fill(dst.At(i/area.Dy(), 0, i%area.Dy())[:side], field.Blank[i/area.Dy()])
 		}
 	}, image.Rect(0, 0, side, side), nil, side)
-	b := &blankPaper{active: field.Active, rest: make([][]uint32, len(c.Maps))}
+	b := &blankPaper{active: field.Active, states: make([][]uint32, len(c.Maps))}
 	for layer, maps := range c.Maps {
 		b.near[layer] = marks.Grow(field.Active, packed.CeilDiv(1<<layer, BlockSide))
 		if layer == len(c.Maps)-1 { // nothing above reads the top layer
@@ -46,7 +46,7 @@ func (c *Circuit) findBlank(field Field) *blankPaper {
 		}
 		t.updateUpward(layer, side>>layer)
 		for plane := range maps / 4 {
-			b.rest[layer] = append(b.rest[layer], t.byParity[layer].row(4).At(2*plane, 2, 0)[0])
+			b.states[layer] = append(b.states[layer], t.byParity[layer].row(4).At(2*plane, 2, 0)[0])
 		}
 	}
 	return b
@@ -89,7 +89,7 @@ func (c coverage) between(top, bottom int) (mask uint64) {
 // skip leaves out what b says may be. A nil b leaves out nothing.
 func (t *tile) skip(b *blankPaper) {
 	b = cmp.Or(b, &blankPaper{})
-	t.rest = b.rest
+	t.blankStates = b.states
 	t.cover(&t.active, 0, b.active)
 	for layer := range t.Maps {
 		t.cover(&t.near[layer], layer, b.near[layer])

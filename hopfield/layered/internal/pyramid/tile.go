@@ -21,7 +21,7 @@ const (
 )
 
 // A tile is one worker's space. It is worked on with a margin as wide as a sweep
-// can reach, so the result does not depend on where tiles meet.
+// can reach, so tiles leave no seams.
 //
 // A sweep goes down the tile in bands. For each, every layer is updated just as far as the band depends on it.
 type tile struct {
@@ -34,9 +34,9 @@ type tile struct {
 	watch func(layer, y int, cell func(plane, x int) uint32)
 
 	// As in [blankPaper].
-	active coverage
-	near   [mostLayers]coverage
-	rest   [][]uint32
+	active      coverage
+	near        [mostLayers]coverage
+	blankStates [][]uint32
 
 	states, byParity []ring
 	// The rows that are done: of the field, and of each layer on the way up and on the way down.
@@ -57,6 +57,12 @@ func newTile(c *Circuit) *tile {
 	return t
 }
 
+// release returns the tile to its pool, where it must not keep the page alive.
+func (t *tile) release() {
+	t.fill = nil
+	t.tiles.Put(t)
+}
+
 func (t *tile) sizeOf(layer int) (width, height int) {
 	return (t.area.Dx() + 1<<layer - 1) >> layer, (t.area.Dy() + 1<<layer - 1) >> layer
 }
@@ -67,7 +73,8 @@ func (t *tile) start(fill func(dst *Grid, area image.Rectangle), area image.Rect
 	t.skip(blank)
 	t.filled, t.upDone, t.downDone = 0, [mostLayers]int{}, [mostLayers]int{}
 	for layer := range t.Maps {
-		// The way up is two strides ahead of x. The rest is for windows, and for the zeros around the tile.
+		// The way up is two strides ahead of x. Eight more rows cover a window of four, the row
+		// that a band reads on each side of itself, and the two rows of zeros below the tile.
 		rows := (band+2*t.Stride())>>layer + 8
 		t.states[layer].reset(rows)
 		t.byParity[layer].reset(rows)
@@ -138,7 +145,7 @@ func (t *tile) updateUpward(layer, end int) {
 		if top {
 			t.settled(layer, y)
 		} else {
-			t.deal(layer, y, width, busy)
+			t.splitByParity(layer, y, width, busy)
 		}
 	}
 	if t.upDone[layer] = end; end == height {
@@ -148,20 +155,20 @@ func (t *tile) updateUpward(layer, end int) {
 	}
 }
 
-// deal sets a row of states for the layer above: from the sums where it is busy, and to their rest elsewhere.
-func (t *tile) deal(layer, y, width int, busy uint64) {
+// splitByParity sets a row of states for the layer above: from the sums where it is busy, and as on blank paper elsewhere.
+func (t *tile) splitByParity(layer, y, width int, busy uint64) {
 	sums, states := t.states[layer].row(y), t.byParity[layer].row(y)
-	resting := t.all(layer) &^ busy
+	skipped := t.all(layer) &^ busy
 	if t.near[layer+1].between((y-2)<<layer, (y+3)<<layer) == 0 {
-		resting = 0 // every neuron that would read this row is skipped too
+		skipped = 0 // every neuron that would read this row is skipped too
 	}
 	for plane := range t.Maps[layer] / 4 {
 		even, odd := states.At(2*plane, 0, 0), states.At(2*plane+1, 0, 0)
 		for x, n := range runs(busy) {
 			conv.Split(even[x/2:][:n/2], odd[x/2:], sums.At(plane, x, 0))
 		}
-		for x, n := range runs(resting) {
-			conv.Fill(even[x/2:][:n/2], t.rest[layer][plane])
+		for x, n := range runs(skipped) {
+			conv.Fill(even[x/2:][:n/2], t.blankStates[layer][plane])
 			copy(odd[x/2:][:n/2], even[x/2:])
 		}
 		states.clearEnds(2*plane, (width+1)/2)

@@ -64,6 +64,8 @@ func GeneratedStrokes(scan corpus.Scan, random *rand.Rand) *Page {
 		pale := marks.AndNot(scan.Solid.Clone(), hopfield.Threshold(scan.Tones, uint8(survey.Paper*3/10)))
 		p.set(marks.AndNot(pale, marks.Grow(marks.AndNot(scan.Solid.Clone(), scan.Ink), 4)), always(0))
 	}
+	// The network learns to keep faint print, and so must not also learn to drop what looks the same.
+	p.set(marks.AndNot(scan.Unsure.Clone(), marks.Grow(scan.Ink, 28)), always(0))
 	// A picture is dithered, but if it is missed, its dark masses should stay.
 	p.set(scan.Picture, always(-0.125))
 	p.set(marks.And(scan.Picture.Clone(), scan.Ink), always(0.125))
@@ -78,13 +80,13 @@ func covers(p *hopfield.Pattern, x, y, side int) bool {
 // Regions returns the region network's view of a page of the corpus.
 func Regions(scan corpus.Scan) *Page {
 	squares := field.NewSurvey(scan.Tones).Squares()
-	p := newPage(squares.Field())
+	p, size := newPage(squares.Field()), squares.Size()
 	p.turns = true
 	for pixel, truth := range map[image.Point]*hopfield.Pattern{
 		field.SolidPixel: scan.Solid, field.PicturePixel: scan.Picture,
 	} {
-		for i, blank := 0, truth.InkCount() == 0; i < len(p.wanted)/4; i++ {
-			x, y, weight := i%(p.size.X/2), i/(p.size.X/2), int8(-weightUnit)
+		for i, blank := 0, truth.InkCount() == 0; i < size.X*size.Y; i++ {
+			x, y, weight := i%size.X, i/size.X, int8(-weightUnit)
 			if !blank && covers(truth, x, y, squares.Side) {
 				weight = 2 * weightUnit // missing a region erases it, and imagining one does not
 			}

@@ -3,6 +3,7 @@
 package pdfium
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -84,10 +85,11 @@ func Render(file []byte, size image.Point, work int64) (raster.Pixels, error) {
 			return raster.Pixels{}, err
 		}
 		// The page keeps its exact shape, so rounding may leave paper at one edge.
-		img, row := drawn.Result.RenderedImage.(*image.RGBA), make([]byte, 4*size.X)
+		img, white := drawn.Result.RenderedImage.(*image.RGBA), bytes.Repeat([]byte{255}, 4*size.X)
+		row := make([]byte, len(white))
 		canvas := raster.NewCanvas(size, raster.Layout{Model: raster.RGB, Alpha: raster.Straight, Samples: 4})
 		for y := range size.Y {
-			if clear(row); y < img.Rect.Dy() {
+			if copy(row, white); y < img.Rect.Dy() {
 				copy(row, img.Pix[y*img.Stride:][:4*img.Rect.Dx()])
 			}
 			canvas.SetRow(0, y, row)
