@@ -53,7 +53,7 @@ func TestBinarizeKeepsContent(t *testing.T) {
 		return inked(panel, even(240), func(x, y int) float64 { return 0.9 - float64(band.At(x, y))*(0.9-ground) })
 	}
 	negative := text.Clone().Map(func(_ int, v float32) float32 { return 1 - v })
-	heading := cover(110, "Deed of", "sale, 1874")
+	heading := cover(64, "Deed of sale", "for the mill", "in 1874")
 	inside := heading.Blur(1.2)
 	frame := where(func(x, y int) bool { return inBand(x, y) && (!inBand(x, y-2) || !inBand(x, y+2)) })
 	hairlines := where(func(x, y int) bool { return (x+2*y)%90 < 2 && y < 200 || x%14 < 2 && y%40 < 2 && y > 220 })
@@ -76,10 +76,10 @@ func TestBinarizeKeepsContent(t *testing.T) {
 			return 0.55 - math.Copysign(0.35, float64(y-135))
 		})},
 		"letters with pale feet": {text, inked(text, even(235), func(_, y int) float64 {
-			return 0.58 - math.Copysign(0.3, float64((y+6)%36)-17.5)
+			return 0.6 - math.Copysign(0.27, float64((y+6)%36)-17.5)
 		})},
 		"pale strokes with a dark rim": {heading, inked(heading, even(220), func(x, y int) float64 {
-			return 0.22 + 0.4*float64(1-inside.At(x, y))
+			return 0.22 + 0.03*math.Sin(float64(x+2*y)/3) + 0.4*float64(1-inside.At(x, y))
 		})},
 		"ruled, shaded cells": {union(text, frame), inked(
 			union(text, frame), func(x, y int) float64 { return 240 - 105*float64(band.At(x, y)) }, even(0.85))},

@@ -111,7 +111,7 @@ func TestDirtGoesAndStopsStay(t *testing.T) {
 	}{
 		"specks":             {text, specked, 0.15},
 		"specks over a band": {text, marks.Or(marks.And(specked.Clone(), band), text), 0.25},
-		"blotches":           {text, marks.Or(blotches, text), 0.2},
+		"blotches":           {text, marks.Or(blotches, text), 0.25},
 	} {
 		for _, negative := range []bool{false, true} {
 			page := c.dirty

@@ -21,7 +21,7 @@ const (
 	letterGap, wordGap = 3, 16        // pixels; marks within twice these are one word, and one line
 	// The log odds of being on the front below which a passage is mirrored; below which, in such
 	// a passage, a line is; and above which a word of such a line is on the front all the same.
-	passageOdds, lineOdds, wordOdds = -1, 0.5, 2
+	passageOdds, lineOdds, wordOdds = -1, 0.5, 3
 	// A passage that went whole ranks its page high. One that went in part calls for a look.
 	wholeDoubt, partDoubt = 0.4, NeedsALook
 )

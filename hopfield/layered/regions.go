@@ -20,10 +20,10 @@ type regions struct {
 
 func (n *Network) findRegions(ctx context.Context, survey *field.Survey, options Options) (regions, error) {
 	// Log odds. A picture spreads further from where it is sure, since a part left out would lose its tones.
-	const possible, likely, sure = -2.5, -0.5, 2.5
+	const possible, likely, probable, sure = -2.5, -0.5, 0.5, 2.5
 	squares := survey.Squares()
 	f, side := squares.Field(), squares.Side
-	answers, err := n.at(Regions).circuit().Recall(ctx, f, options.schedule(), possible, likely, sure)
+	answers, err := n.at(Regions).circuit().Recall(ctx, f, options.schedule(), possible, likely, sure, probable)
 	if err != nil {
 		return regions{}, err
 	}
@@ -31,7 +31,11 @@ func (n *Network) findRegions(ctx context.Context, survey *field.Survey, options
 		return sample(squares.Size(), func(x, y int) bool { return answer.Ink(2*x+pixel.X, 2*y+pixel.Y) })
 	}
 	solid := confirmed(channel(answers[1], field.SolidPixel), channel(answers[2], field.SolidPixel), 1)
-	pictures := wholePictures(channel(answers[0], field.PicturePixel), channel(answers[2], field.PicturePixel))
+	extent, proof := channel(answers[0], field.PicturePixel), answers[2]
+	if 4*extent.InkCount() >= 3*extent.Len() { // a photograph with no paper around it has less to show what it is
+		proof = answers[3]
+	}
+	pictures := wholePictures(extent, channel(proof, field.PicturePixel))
 	var shaded []field.Shade
 	for _, tint := range squares.Tints() {
 		decideTint(tint, solid, pictures)
