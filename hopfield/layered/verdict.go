@@ -64,7 +64,7 @@ func (v verdict) dirt(page *hopfield.Pattern, mostArea int, cutsBlots bool) (dir
 		case around(m.Box).marks >= dirtyPlace && (m.Area <= fineArea || coarse(m.Box).marks >= coarsePlace):
 			text := letters(m.Box)
 			dust := m.Area == 1 || m.Area <= dustArea && m.Area*lettersPerDot*text.marks <= text.area
-			return clearly(i) || likely(i) && (beside[i] == 0 || dust)
+			return clearly(i) || likely(i) && (beside[i] == 0 && m.Area <= around(m.Box).area || dust)
 		case m.Area <= fineArea:
 			return clearly(i) && near[i] == 0 || certain(i) && beside[i] == 0
 		default:

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"image"
+	"math/bits"
 	"slices"
 
 	"github.com/hopdenoise/hopdenoise/hopfield"
@@ -88,6 +89,15 @@ func (m Local) Clean(ctx context.Context, tones *image.Gray, o Options) (Result,
 const heavyFlips = 0.01
 
 func hasHeavyFlips(page *hopfield.Pattern) bool {
+	// Most flips have no ink beside or above them, and few pixels of writing are so. Counting
+	// those spares most pages the measuring.
+	lone, words := 0, page.Words()
+	for i := page.Stride(); i < len(words); i++ {
+		lone += bits.OnesCount64(words[i] &^ (words[i]<<1 | words[i]>>1 | words[i-page.Stride()]))
+	}
+	if float64(lone) < heavyFlips/8*float64(page.Len()) {
+		return false
+	}
 	regions, _ := local.Measure(page) // fails only for nil
 	return slices.ContainsFunc(regions, func(r local.Region) bool {
 		return r.Noise.InkAdded >= heavyFlips && 2*r.Bounds.Dx()*r.Bounds.Dy() > page.Len()

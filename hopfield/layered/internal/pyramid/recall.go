@@ -123,20 +123,22 @@ func BlocksToPixels(blocks *hopfield.Pattern, size image.Point) *hopfield.Patter
 
 // store cuts a run of x into each pattern.
 func store(patterns []*hopfield.Pattern, cuts []float64, active *hopfield.Pattern, at image.Point, cells []uint32) {
-	var rows [2][mostWidth / stripWidth]uint64
+	var upper, lower, masks [mostWidth / stripWidth]uint64
 	first, words := at.X/stripWidth, len(cells)/stripWidth
+	for j := range words {
+		if masks[j] = ^uint64(0); active != nil {
+			masks[j] = blockMasks[activeIn(active, first+j, at.Y/BlockSide)]
+		}
+	}
+	if first+words == patterns[0].Stride() {
+		masks[words-1] &= patterns[0].LastWordMask()
+	}
 	for i, p := range patterns {
-		conv.Pack(rows[0][:words], rows[1][:], cells, uint8(Undecided+OddsUnit*cuts[i]))
-		for dy := range min(2, p.Height()-2*at.Y) {
-			row := p.Row(2*at.Y + dy)
-			for j, word := range rows[dy][:words] {
-				if active != nil {
-					word &= blockMasks[activeIn(active, first+j, at.Y/BlockSide)]
-				}
-				row[first+j] = word
-			}
-			if first+words == len(row) {
-				row[len(row)-1] &= p.LastWordMask()
+		conv.Pack(upper[:words], lower[:], cells, uint8(Undecided+OddsUnit*cuts[i]))
+		for dy, bits := range [][]uint64{upper[:words], lower[:words]}[:min(2, p.Height()-2*at.Y)] {
+			row := p.Row(2*at.Y + dy)[first:][:words]
+			for j, word := range bits {
+				row[j] = word & masks[j]
 			}
 		}
 	}
