@@ -54,8 +54,8 @@ func (n *Network) removeDirt(
 	ctx context.Context, result *Despeckled, page, active *hopfield.Pattern, mostArea int, options Options,
 ) error {
 	shift := oddsShift[options.Strength]
-	if n.Trained(Dirt) { // a few pages make a network surer of itself than it should be
-		shift -= 0.25
+	if n.Trained(Dirt) { // it has seen the dots of this collection, and needs less margin
+		shift += 0.25
 	}
 	answers, err := n.at(Dirt).circuit().Recall(ctx, field.Bits(page, active), options.schedule(),
 		likelyDirt+shift, clearlyDirt+shift, certainlyDirt+shift)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Trains the built-in weights again, from generated pages alone. It needs Debian's apt-get, for the
-# typefaces, 8 GB of memory, and about three quarters of an hour of two AVX-512 cores.
+# typefaces, 8 GB of memory, and over an hour of two AVX-512 cores.
 set -euo pipefail
 cd "$(dirname "$0")"
 work=$(mktemp -d)
